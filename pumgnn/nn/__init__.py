@@ -1,0 +1,1 @@
+"""The networks: torch_geometric's layers, run through fast sparse products."""

@@ -1,0 +1,135 @@
+"""Each layer owns a torch_geometric layer, ``reference``, and computes the same thing faster.
+
+The tests hold every path here to ``reference`` in value and in gradient.
+"""
+
+import math
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from torch_geometric.nn import GATConv, GCNConv, GINConv, SAGEConv
+
+from pumgnn.nn.sparse import Input, Links
+
+HEADS = 8
+
+
+class Layer(nn.Module):
+    def forward(self, x: Input, links: Links) -> Tensor:
+        """nodes × inputs → nodes × width."""
+        raise NotImplementedError
+
+    def project(self, x: Tensor, links: Links, direction: Tensor) -> Tensor:
+        """``forward(x) @ direction``. Folding the head in first sends one number along an edge."""
+        return self.forward(x, links) @ direction
+
+
+class Dense(Layer):
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.reference = nn.Linear(inputs, width)
+
+    def forward(self, x: Input, links: Links) -> Tensor:
+        return x @ self.reference.weight.T + self.reference.bias
+
+    def project(self, x: Tensor, links: Links, direction: Tensor) -> Tensor:
+        return x @ (direction @ self.reference.weight) + self.reference.bias @ direction
+
+
+class GCN(Layer):
+    """H′ = D̃^-½ (A + I) D̃^-½ H W + b."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.reference = GCNConv(inputs, width)
+
+    def forward(self, x: Input, links: Links) -> Tensor:
+        return links.normalised @ (x @ self.reference.lin.weight.T) + self.reference.bias
+
+    def project(self, x: Tensor, links: Links, direction: Tensor) -> Tensor:
+        folded = x @ (direction @ self.reference.lin.weight)
+        return links.normalised @ folded + self.reference.bias @ direction
+
+
+class SAGE(Layer):
+    """h′ = W₁·mean(neighbours) + b + W₂·h."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.reference = SAGEConv(inputs, width)
+
+    def forward(self, x: Input, links: Links) -> Tensor:
+        others, own = self.reference.lin_l, self.reference.lin_r
+        return links.mean @ (x @ others.weight.T) + others.bias + x @ own.weight.T
+
+    def project(self, x: Tensor, links: Links, direction: Tensor) -> Tensor:
+        others, own = self.reference.lin_l, self.reference.lin_r
+        averaged = links.mean @ (x @ (direction @ others.weight))
+        return averaged + others.bias @ direction + x @ (direction @ own.weight)
+
+
+class GIN(Layer):
+    """h′ = MLP(h + sum(neighbours))."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.reference = GINConv(
+            nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, width))
+        )
+
+    def forward(self, x: Input, links: Links) -> Tensor:
+        first, _, second = self.reference.nn
+        return second(torch.relu(links.with_loops @ (x @ first.weight.T) + first.bias))
+
+
+class GAT(Layer):
+    """h′ᵢ = Σⱼ softmaxⱼ(LeakyReLU(a·Whⱼ + a′·Whᵢ))·Whⱼ, for eight heads side by side."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.reference = GATConv(inputs, width // HEADS, heads=HEADS)
+
+    def forward(self, x: Input, links: Links) -> Tensor:
+        values = x @ self.reference.lin.weight.T
+        weights, totals = self._attention(values @ self._scorers(), links)
+        # One channel of all heads at a time keeps every edge tensor small and contiguous.
+        channels = [
+            links.from_target.T @ (weights * (links.from_source @ channel)) / totals
+            for channel in values.view(len(values), HEADS, -1).unbind(2)
+        ]
+        return torch.stack(channels, 2).flatten(1) + self.reference.bias
+
+    def project(self, x: Tensor, links: Links, direction: Tensor) -> Tensor:
+        folded = self.reference.lin.weight.T @ torch.cat([self._scorers(), _per_head(direction)], 1)
+        node_scores, values = (x @ folded).split([2 * HEADS, HEADS], 1)
+        weights, totals = self._attention(node_scores, links)
+        heads = links.from_target.T @ (weights * (links.from_source @ values)) / totals
+        return heads.sum(1) + self.reference.bias @ direction
+
+    def _scorers(self) -> Tensor:
+        """a and a′ for each head, in base 2, because exp2 takes half the time of exp."""
+        vectors = (self.reference.att_src, self.reference.att_dst)
+        return torch.cat([_per_head(vector) for vector in vectors], 1) / math.log(2)
+
+    def _attention(self, node_scores: Tensor, links: Links) -> tuple[Tensor, Tensor]:
+        """The softmax's numerators (edges × heads) and denominators (nodes × heads)."""
+        source, target = node_scores.chunk(2, 1)
+        slope = self.reference.negative_slope
+        scores = F.leaky_relu(links.from_source @ source + links.from_target @ target, slope)
+        if node_scores.detach().abs().max() > 20:
+            # Only scores this large need the costly shift that keeps the powers in range.
+            starts = links.with_loops.matrix.indptr[:-1]
+            highest = np.maximum.reduceat(scores.detach().numpy(), starts)
+            scores = scores - links.from_target @ torch.from_numpy(highest)
+        weights = scores.exp2()
+        return weights, links.from_target.T @ weights
+
+
+def _per_head(vector: Tensor) -> Tensor:
+    """width → width × heads, so that one product takes each head's own dot product."""
+    return (vector.view(HEADS, -1, 1) * torch.eye(HEADS).unsqueeze(1)).flatten(0, 1)
+
+
+BACKBONES: dict[str, type[Layer]] = {"mlp": Dense, "gcn": GCN, "gat": GAT, "gin": GIN, "sage": SAGE}

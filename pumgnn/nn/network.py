@@ -1,0 +1,97 @@
+"""Layers with ReLU and dropout between them, and a linear head that gives one logit a node."""
+
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from pumgnn.nn.layers import BACKBONES, GAT, GCN, Layer
+from pumgnn.nn.sparse import Input, Links
+from pumgnn.task import Stream
+
+
+class Network(nn.Module):
+    """Every random draw comes from the seed, never from torch's generator, which threads share."""
+
+    def __init__(self, backbone: str, inputs: int, width: int, depth: int, seed: int) -> None:
+        super().__init__()
+        with torch.random.fork_rng(devices=[]):  # leave the caller's random state as it was
+            self.layers: list[Layer] = [
+                BACKBONES[backbone](size, width) for size in [inputs] + [width] * (depth - 1)
+            ]
+            self.head = nn.Linear(width, 1)
+        self._registered = nn.ModuleList(self.layers)
+        rng = Stream.WEIGHTS.generator(seed)
+        for part in (*self.layers, self.head):
+            _initialise(part, rng)
+        self._dropout_rng = Stream.DROPOUT.generator(seed)
+
+    def dropout(self, hidden: Tensor) -> Tensor:
+        """Dropout at 0.5 needs one random bit a value, which is 20 times cheaper than torch's."""
+        words = self._dropout_rng.bit_generator.random_raw(-(-hidden.numel() // 64))
+        mask = np.unpackbits(words.view(np.uint8), count=hidden.numel()) * np.float32(2)
+        return hidden * torch.from_numpy(mask).view(hidden.shape)
+
+
+def _initialise(part: nn.Module, rng: np.random.Generator) -> None:
+    """The distributions that torch and torch_geometric use for this kind of layer."""
+    glorot, bound = isinstance(part, GCN | GAT), 0.0
+    for name, parameter in sorted(part.named_parameters(), key=lambda item: item[0], reverse=True):
+        if name.endswith("bias"):
+            bound = 0.0 if glorot else bound  # otherwise that of its weight, which sorts before it
+        elif glorot:
+            bound = (6 / sum(parameter.shape[-2:])) ** 0.5
+        else:
+            bound = parameter.shape[-1] ** -0.5
+        values = rng.uniform(-bound, bound, parameter.shape).astype(np.float32)
+        # Column order makes W.T contiguous, which spares the sparse product two copies an epoch.
+        parameter.data = torch.from_numpy(np.asfortranarray(values) if values.ndim == 2 else values)
+
+
+class Pass:
+    """The network at its present weights. Each output is computed once, if it is asked for.
+
+    Dropout comes after the first layer, so one epoch's evaluation and the next one's training step
+    share that layer, which is most of the work.
+    """
+
+    def __init__(self, network: Network, features: Input, links: Links) -> None:
+        self.network, self.features, self.links = network, features, links
+        first = network.layers[0](features, links)
+        self._first = first if len(network.layers) == 1 else torch.relu(first)
+
+    def training_logits(self) -> Tensor:
+        """With dropout and gradient."""
+        hidden = self._first
+        if len(self.network.layers) > 1:
+            hidden = self.network.dropout(hidden)
+        for layer in self.network.layers[1:-1]:
+            hidden = self.network.dropout(torch.relu(layer(hidden, self.links)))
+        return self._logits_from(hidden)
+
+    @cached_property
+    @torch.no_grad()
+    def logits(self) -> Tensor:
+        return self._logits_from(self._last_input)
+
+    @cached_property
+    @torch.no_grad()
+    def embedding(self) -> Tensor:
+        if len(self.network.layers) == 1:
+            return self._last_input
+        return self.network.layers[-1](self._last_input, self.links)
+
+    @cached_property
+    def _last_input(self) -> Tensor:
+        hidden = self._first.detach()
+        for layer in self.network.layers[1:-1]:
+            hidden = torch.relu(layer(hidden, self.links))
+        return hidden
+
+    def _logits_from(self, hidden: Tensor) -> Tensor:
+        head, layers = self.network.head, self.network.layers
+        direction = head.weight.view(-1)
+        if len(layers) == 1:
+            return hidden @ direction + head.bias
+        return layers[-1].project(hidden, self.links, direction) + head.bias

@@ -1,0 +1,106 @@
+"""Products of a constant sparse matrix with a dense tensor."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+from torch import Tensor
+
+from pumgnn.graphs.graph import Features, degrees, gcn_normalised, row_normalised
+
+# Above this share of non-zeros a dense product is the faster one.
+_DENSE_FROM = 0.3
+
+
+class SparseMatrix:
+    """``matrix @ tensor`` with a gradient for the tensor.
+
+    A CSR product is a weighted bag of rows, and ``embedding_bag`` computes it about twice as fast
+    as ``torch.sparse`` does. The transpose that the backward pass needs is built once.
+    """
+
+    def __init__(self, matrix: sp.sparray, symmetric: bool = False) -> None:
+        self.matrix = sp.csr_array(matrix, dtype=np.float32)
+        self._symmetric = symmetric
+        self._columns = torch.from_numpy(self.matrix.indices.astype(np.int32, copy=False))
+        self._starts = torch.from_numpy(self.matrix.indptr.astype(np.int32, copy=False))
+        self._values = torch.from_numpy(self.matrix.data)
+
+    @cached_property
+    def _transpose(self) -> "SparseMatrix":
+        return SparseMatrix(self.matrix.T)
+
+    @property
+    def T(self) -> "SparseMatrix":
+        return self if self._symmetric else self._transpose
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        if dense.requires_grad and torch.is_grad_enabled():
+            return _Product.apply(dense, self)
+        return self.multiply(dense)
+
+    def multiply(self, dense: Tensor) -> Tensor:
+        dense = dense.detach().contiguous()
+        if dense.dim() == 1:
+            return torch.from_numpy(self.matrix @ dense.numpy())
+        return torch.embedding_bag(
+            dense, self._columns, self._starts, False, 0, False, self._values, True
+        )[0]
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, dense: Tensor, matrix: SparseMatrix) -> Tensor:
+        ctx.matrix = matrix
+        return matrix.multiply(dense)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.matrix.T.multiply(gradient), None
+
+
+Input = Tensor | SparseMatrix
+
+
+def as_input(features: Features) -> Input:
+    if isinstance(features, np.ndarray):
+        return torch.from_numpy(np.ascontiguousarray(features, dtype=np.float32))
+    if features.nnz > _DENSE_FROM * features.shape[0] * features.shape[1]:
+        return as_input(features.toarray())
+    return SparseMatrix(features)
+
+
+class Links:
+    """A graph's edges, as each kind of layer needs them. Each form is built on first use."""
+
+    def __init__(self, adjacency: sp.csr_array) -> None:
+        self.adjacency = adjacency
+
+    @cached_property
+    def normalised(self) -> SparseMatrix:
+        return SparseMatrix(gcn_normalised(self.adjacency), symmetric=True)
+
+    @cached_property
+    def mean(self) -> SparseMatrix:
+        return SparseMatrix(row_normalised(self.adjacency))
+
+    @cached_property
+    def with_loops(self) -> SparseMatrix:
+        return SparseMatrix(self.adjacency + sp.eye_array(self.adjacency.shape[0]), symmetric=True)
+
+    @cached_property
+    def from_source(self) -> SparseMatrix:
+        """edges × nodes: copies each edge's source. Self-loops count as edges."""
+        return self._one_hot(self.with_loops.matrix.indices)
+
+    @cached_property
+    def from_target(self) -> SparseMatrix:
+        """edges × nodes: copies each edge's target. Its transpose sums the edges into a node."""
+        counts = degrees(self.with_loops.matrix)
+        return self._one_hot(np.repeat(np.arange(len(counts)), counts))
+
+    def _one_hot(self, nodes: np.ndarray) -> SparseMatrix:
+        entries = (np.ones(len(nodes)), nodes, np.arange(len(nodes) + 1))
+        return SparseMatrix(sp.csr_array(entries, (len(nodes), self.adjacency.shape[0])))

@@ -1,0 +1,91 @@
+"""Every fast path against torch_geometric's own layer, in value and gradient."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+import torch
+from torch.testing import assert_close
+
+from pumgnn.graphs.graph import undirected
+from pumgnn.nn.layers import BACKBONES
+from pumgnn.nn.network import Network, Pass
+from pumgnn.nn.sparse import Links, SparseMatrix
+
+NODES, INPUTS, WIDTH = 40, 12, 16
+RNG = np.random.default_rng(0)
+ADJACENCY = undirected(*RNG.integers(NODES - 3, size=(2, 70)), NODES)  # three isolated nodes
+EDGES = torch.from_numpy(np.vstack(ADJACENCY.nonzero())).long()
+FEATURES = sp.random_array((NODES, INPUTS), density=0.25, rng=RNG, dtype=np.float32).tocsr()
+DENSE = torch.from_numpy(FEATURES.toarray())
+
+
+def reference(layer, x):
+    return layer.reference(x) if isinstance(layer, BACKBONES["mlp"]) else layer.reference(x, EDGES)
+
+
+def assert_same(fast, plain, inputs, tolerance=1e-4):
+    assert_close(fast, plain, atol=tolerance, rtol=1e-3)
+    probe = torch.randn(plain.shape)
+    gradients = [torch.autograd.grad((out * probe).sum(), inputs) for out in (fast, plain)]
+    assert_close(*gradients, atol=10 * tolerance, rtol=1e-3)
+
+
+@pytest.fixture(params=BACKBONES)
+def layer(request):
+    torch.manual_seed(0)
+    layer = BACKBONES[request.param](INPUTS, WIDTH)
+    for parameter in layer.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    return layer
+
+
+def test_sparse_input(layer):
+    fast = layer(SparseMatrix(FEATURES), Links(ADJACENCY))
+    assert_same(fast, reference(layer, DENSE), list(layer.parameters()))
+
+
+@pytest.mark.parametrize("scale", [1, 200])  # the larger overflows an unshifted softmax
+def test_dense_input_and_folded_head(layer, scale):
+    x, direction = (DENSE * scale).requires_grad_(), torch.randn(WIDTH, requires_grad=True)
+    inputs, tolerance = [x, *layer.parameters()], 1e-4 * scale**1.5
+    assert_same(layer(x, Links(ADJACENCY)), reference(layer, x), inputs, tolerance)
+    folded = layer.project(x, Links(ADJACENCY), direction)
+    assert_same(folded, reference(layer, x) @ direction, [direction, *inputs], tolerance)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize("backbone", BACKBONES)
+def test_a_pass_is_the_stacked_layers(backbone, depth):
+    network = Network(backbone, INPUTS, WIDTH, depth, seed=0)
+    hidden = reference(network.layers[0], DENSE)
+    for layer in network.layers[1:]:
+        hidden = reference(layer, hidden.relu())
+    current = Pass(network, SparseMatrix(FEATURES), Links(ADJACENCY))
+    assert_close(current.embedding, hidden)
+    assert_close(current.logits, network.head(hidden).squeeze(1))
+    network.dropout = lambda values: values
+    assert_close(current.training_logits(), current.logits)
+
+
+@pytest.mark.parametrize("backbone", BACKBONES)
+def test_fused_adam_on_column_ordered_weights_is_plain_adam(backbone):
+    def trained(fused):
+        network = Network(backbone, INPUTS, WIDTH, 2, seed=0)
+        if not fused:
+            for parameter in network.parameters():
+                parameter.data = parameter.data.contiguous()
+        optimiser = torch.optim.Adam(network.parameters(), 0.01, weight_decay=5e-4, fused=fused)
+        for _ in range(3):
+            optimiser.zero_grad()
+            logits = Pass(network, SparseMatrix(FEATURES), Links(ADJACENCY)).training_logits()
+            (logits - 1).square().mean().backward()
+            optimiser.step()
+        return list(network.parameters())
+
+    assert_close(trained(fused=True), trained(fused=False), atol=1e-4, rtol=1e-3)
+
+
+def test_dropout_zeroes_half_and_doubles_the_rest():
+    dropped = Network("mlp", 1, 8, 2, seed=0).dropout(torch.ones(1001, 33))
+    assert set(dropped.unique().tolist()) == {0, 2}
+    assert dropped.mean() == pytest.approx(1, abs=0.02)
