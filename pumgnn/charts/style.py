@@ -1,0 +1,77 @@
+"""One look for each model and each kind of node. All read on light and on dark, and without hue."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pumgnn import roles
+
+BLUE, ORANGE, GREEN, PINK = "#2B7FD4", "#E07B00", "#00A178", "#D1569E"
+PURPLE, GREY, SKY, OLIVE, RED, BROWN = (
+    "#8F6BE0",
+    "#868E9C",
+    "#2FA9C9",
+    "#9A9412",
+    "#DE4F3C",
+    "#A9744F",
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    dash: str = "solid"  # or dashed, dotted
+    shape: str = "circle"  # or diamond, triangle, rect
+    size: int = 6
+
+
+_MODEL_LOOKS = {
+    "pu-gcn": Look(BLUE, "dashed", "circle"),
+    "pum-gcn": Look(ORANGE, "solid", "rect"),
+    "nnpu-gcn": Look(GREEN, "dotted", "triangle"),
+    "recommended": Look(PURPLE, "solid", "diamond"),
+    "naive-gcn": Look(GREY, "dotted", "rect"),
+    "nnpum-gcn": Look(PINK, "dashed", "diamond"),
+    "dist-pu-gcn": Look(SKY, "dashed", "triangle"),
+    "grab": Look(OLIVE, "dotted", "circle"),
+    "pn-gcn": Look(BROWN, "solid", "triangle"),
+}
+_SPARE_LOOKS = [Look(RED, "dotted", "diamond"), *reversed(_MODEL_LOOKS.values())]
+
+
+def model_looks(methods: Sequence[str]) -> list[Look]:
+    """The usual models always look the same. Any other takes a look that is not on the chart."""
+    taken = [_MODEL_LOOKS.get(name) for name in methods]
+    spare = [look for look in _SPARE_LOOKS if look not in taken] or _SPARE_LOOKS
+    others = [name for name in dict.fromkeys(methods) if name not in _MODEL_LOOKS]
+    return [_MODEL_LOOKS.get(name) or spare[others.index(name) % len(spare)] for name in methods]
+
+
+# In drawing order: the rare kinds lie on top.
+NODE_LOOKS = {
+    roles.UNLABELLED: Look(GREY, size=5),
+    roles.NEGATIVE: Look(GREY, size=5),
+    roles.CALLED_NEGATIVE: Look(GREY, size=5),
+    roles.CORRECT: Look(GREY, size=5),
+    roles.HIDDEN: Look(PINK, shape="triangle", size=8),
+    roles.CALLED_POSITIVE: Look(PURPLE, shape="rect", size=6),
+    roles.MISSED: Look(RED, shape="triangle", size=8),
+    roles.FALSE_ALARM: Look(SKY, shape="rect", size=7),
+    roles.LABELLED: Look(GREEN, shape="diamond", size=10),
+    roles.MISLABELLED: Look(RED, shape="rect", size=8),
+}
+POOL_COLOUR = ORANGE
+
+TERM_LOOKS = {
+    "positive": Look(GREEN),
+    "unlabelled": Look(BLUE, "dashed"),
+    "correction": Look(PINK, "dotted"),
+    "partially_positive": Look(ORANGE, "dotted"),
+    "negative": Look(PURPLE),
+}
+TERM_NAMES = {
+    "positive": "P as positive",
+    "unlabelled": "U as negative",
+    "correction": "P as negative",
+    "partially_positive": "Pool mixes",
+    "negative": "Risk on negatives",
+}

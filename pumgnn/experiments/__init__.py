@@ -1,0 +1,1 @@
+"""The thesis's experiments and ours: what to run, running it, and what the results say."""

@@ -1,0 +1,268 @@
+"""Each research question: the claims that answer it, and the charts that show them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pumgnn.catalogue import METHODS
+from pumgnn.experiments import plans
+from pumgnn.experiments.panels import Panel
+from pumgnn.experiments.plans import PLANS, TABLE_RATIOS, grid
+from pumgnn.experiments.results import Gap, Results
+from pumgnn.settings import Settings
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That ``column`` is higher in ``more`` than in ``less``, by more than ``at_least``."""
+
+    text: str
+    more: Sequence[Settings]
+    less: Sequence[Settings]
+    column: str = "f1"
+    at_least: float = 0
+
+    def gap(self, results: Results, dataset: str) -> Gap | None:
+        more, less = (
+            [replace(s, dataset=dataset) for s in side] for side in (self.more, self.less)
+        )
+        return results.gap(more, less, self.column)
+
+
+@dataclass(frozen=True)
+class Question:
+    tab: str
+    title: str
+    background: str
+    claims: Sequence[Claim]
+    panels: Sequence[Panel]
+    shows_training: bool = False  # adds Fig. 5.2 and Fig. 5.3
+
+
+def _beats(text: str, winner: str, loser: str, column: str = "f1", **choices: Any) -> Claim:
+    return Claim(text, grid(method=[winner], **choices), grid(method=[loser], **choices), column)
+
+
+def _pum_beats_pu(x: str, **choices: Any) -> Claim:
+    text = f"PUM-{x.upper()} beats PU-{x.upper()}, on average over r"
+    return _beats(text, f"pum-{x}", f"pu-{x}", ratio=TABLE_RATIOS, **choices)
+
+
+def _by_ratio(table: str) -> list[Panel]:
+    return [
+        Panel(
+            f"Table {table}, r = {r:.0%}",
+            [s for s in PLANS[f"table-{table}"] if s.ratio == r],
+            thesis_table=table,
+        )
+        for r in sorted(TABLE_RATIOS)
+    ]
+
+
+def _pum(**choices: Any) -> list[Settings]:
+    return grid(method=["pum-gcn"], **({"ratio": [0.5]} | choices))
+
+
+def _with_ratio(cells: Sequence[Settings]) -> list[str]:
+    methods = [METHODS[cell.method] for cell in cells]
+    return [
+        m.label if m.supervised else f"{m.label}, r = {c.ratio:.0%}"
+        for m, c in zip(methods, cells, strict=True)
+    ]
+
+
+_RQ1 = Question(
+    "RQ1 Accuracy",
+    "Is PUM more accurate?",
+    "The thesis finds PUM the best PU method on every backbone, most clearly when labels are few, "
+    "and as good as supervised learning once most positives are labelled.",
+    [
+        *(
+            _beats(f"PUM-GCN beats PU-GCN at r = {r:.0%}", "pum-gcn", "pu-gcn", ratio=[r])
+            for r in sorted(TABLE_RATIOS)
+        ),
+        _pum_beats_pu("gat"),
+        _pum_beats_pu("mlp"),
+        _beats(
+            "Mixup alone helps PU-GCN, on average over r", "pu-gcn-m", "pu-gcn", ratio=TABLE_RATIOS
+        ),
+        Claim(
+            "At r = 90%, PUM-GCN is within 0.03 of a supervised GCN",
+            _pum(ratio=[0.9]),
+            grid(method=["pn-gcn"]),
+            at_least=-0.03,
+        ),
+        Claim(
+            "At r = 90%, PUM-GAT beats a supervised GAT",
+            grid(method=["pum-gat"], ratio=[0.9]),
+            grid(method=["pn-gat"]),
+        ),
+    ],
+    [
+        *_by_ratio("5.2"),
+        Panel(
+            "Table 5.3, against supervision",
+            PLANS["table-5.3"],
+            thesis_table="5.3",
+            names=_with_ratio(PLANS["table-5.3"]),
+        ),
+    ],
+)
+_RQ2 = Question(
+    "RQ2 Reversed prior",
+    "Does PUM still win when most nodes are positive?",
+    "The thesis flips the labels and finds the same order. Mind the line: with so many positives, "
+    "calling every node positive already scores well.",
+    [_pum_beats_pu(x, reversed=[True]) for x in ("gcn", "gat", "mlp")],
+    _by_ratio("5.4"),
+)
+_RQ3 = Question(
+    "RQ3 Missed positives",
+    "Does PUM cure the habit of answering “negative”?",
+    "The thesis finds that PUM-GCN misses fewer positives than PU-GCN, whatever the labelled share.",
+    [
+        _beats(
+            f"PUM-GCN has fewer false negatives at r = {r:.0%}",
+            "pu-gcn",
+            "pum-gcn",
+            "fn",
+            ratio=[r],
+        )
+        for r in plans.FIGURE_RATIOS
+    ],
+    [
+        Panel("Fig. 5.1: missed positives (FN)", PLANS["fig-5.1"], "ratio", "fn"),
+        Panel("Fig. 5.1: found positives (TP)", PLANS["fig-5.1"], "ratio", "tp"),
+    ],
+)
+_RQ4 = Question(
+    "RQ4 Training",
+    "Is training steadier, and the embedding cleaner?",
+    "The thesis finds that PUM-GCN ends at a lower test loss and keeps hidden positives apart from "
+    "negatives. It names no r; this is r = 50%. Separation is the share of an unlabelled node's "
+    "ten nearest unlabelled neighbours, in the embedding, that have its label.",
+    [
+        _beats("PUM-GCN ends at a lower test loss", "pu-gcn", "pum-gcn", "test_loss", ratio=[0.5]),
+        _beats(
+            "PUM-GCN separates hidden positives better",
+            "pum-gcn",
+            "pu-gcn",
+            "separation",
+            ratio=[0.5],
+        ),
+    ],
+    [],
+    shows_training=True,
+)
+_RQ5 = Question(
+    "RQ5 Depth and α",
+    "How much do the settings matter?",
+    "The thesis finds one layer the worst, little change beyond two, and an α of 1 or more the best. "
+    "The Cora and CiteSeer columns of its Table 5.5 look swapped; they are shown as printed.",
+    [
+        Claim("Two layers beat one", _pum(), _pum(layers=[1])),
+        Claim(
+            "Three to six layers lose less than 0.05 against two",
+            _pum(layers=(3, 4, 5, 6)),
+            _pum(),
+            at_least=-0.05,
+        ),
+        Claim(
+            "α of 1 or more beats α below 1",
+            _pum(alpha=plans.ALPHAS[2:]),
+            _pum(alpha=plans.ALPHAS[:2]),
+        ),
+    ],
+    [
+        Panel("Fig. 5.4: depth, r = 50%", PLANS["fig-5.4"], "layers"),
+        Panel("Table 5.5: α, r = 50%", PLANS["table-5.5"], "alpha", thesis_table="5.5"),
+    ],
+)
+_ABLATION = Question(
+    "Ablation",
+    "Which part of PUM does the work?",
+    "The thesis has no such test. Each step adds one part. Claims are on average over r = 10% and 50%.",
+    [
+        _beats("Mixup alone beats no Mixup", "pu-gcn-m", "pu-gcn", ratio=(0.1, 0.5)),
+        _beats("A random pool beats Mixup alone", "pum-gcn-random", "pu-gcn-m", ratio=(0.1, 0.5)),
+        _beats("The cosine pool beats a random one", "pum-gcn", "pum-gcn-random", ratio=(0.1, 0.5)),
+    ],
+    [
+        *(
+            Panel(
+                f"Part by part, r = {r:.0%}",
+                grid(method=plans.ABLATION, ratio=[r]),
+                names=list(plans.ABLATION.values()),
+            )
+            for r in (0.1, 0.5)
+        ),
+        Panel(
+            "The pool's size, r = 10%",
+            _pum(ratio=[0.1], pool_share=plans.POOL_SHARES),
+            "pool_share",
+        ),
+    ],
+)
+_LEADERBOARD = Question(
+    "Leaderboard",
+    "How far can a PU method get?",
+    "Beyond the thesis. Most of what is lost with few labels comes from letting the risk fall below zero.",
+    [
+        _beats("nnPU-GCN beats PUM-GCN at r = 10%", "nnpu-gcn", "pum-gcn"),
+        _beats("Recommended beats nnPU-GCN at r = 10%", "recommended", "nnpu-gcn"),
+        Claim(
+            "At r = 10%, Recommended is within 0.05 of a supervised GCN",
+            grid(method=["recommended"]),
+            grid(method=["pn-gcn"]),
+            at_least=-0.05,
+        ),
+    ],
+    [
+        Panel(
+            "F1 against the labelled share",
+            grid(method=(*plans.LEADERS, "pn-gcn"), ratio=plans.LEADER_RATIOS),
+            "ratio",
+        ),
+        Panel("The standings at r = 10%", grid(method=("pn-gcn", *plans.LEADERS))),
+    ],
+)
+_PRIORS = grid(method=plans.PRIOR_METHODS, prior=("true", "estimate"))
+_PRIOR = Question(
+    "The prior",
+    "What if the prior is wrong, or unknown?",
+    "Beyond the thesis, which always knows π. All at r = 10%. π is a share of all training nodes.",
+    [
+        Claim(
+            "Estimating the prior costs Recommended less than 0.04",
+            _PRIORS[1:2],
+            _PRIORS[:1],
+            at_least=-0.04,
+        ),
+    ],
+    [
+        Panel(
+            "F1 against the assumed prior",
+            grid(method=plans.PRIOR_METHODS, prior=plans.ASSUMED_PRIORS),
+            "prior",
+        ),
+        Panel(
+            "True prior or estimated",
+            _PRIORS,
+            names=[
+                f"{METHODS[s.method].label}, {'true' if s.prior == 'true' else 'estimated'} π"
+                for s in _PRIORS
+            ],
+        ),
+    ],
+)
+
+QUESTIONS = {
+    "rq1": _RQ1,
+    "rq2": _RQ2,
+    "rq3": _RQ3,
+    "rq4": _RQ4,
+    "rq5": _RQ5,
+    "ablation": _ABLATION,
+    "leaderboard": _LEADERBOARD,
+    "prior": _PRIOR,
+}

@@ -1,0 +1,101 @@
+"""Finished runs, looked up by their settings, and verdicts from paired seeds."""
+
+import csv
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtrit
+
+from pumgnn.files import ASSETS
+from pumgnn.settings import DEFAULTS, Settings, run_key
+
+HOLDS, FAILS, CLOSE = "holds", "does not hold", "too close to call"
+
+
+@lru_cache(maxsize=8192)
+def _cell_key(settings: Settings, epochs: int) -> str:
+    return run_key(replace(settings, seed=0, epochs=epochs))
+
+
+class Results:
+    def __init__(self, rows: Iterable[Mapping[str, Any]], epochs: int = DEFAULTS["epochs"]) -> None:
+        """Lookups find the runs of this many epochs."""
+        self.rows, self.epochs = list(rows), epochs
+        self._cells: dict[str, dict[int, Mapping[str, Any]]] = defaultdict(dict)
+        for row in self.rows:
+            key = "&".join(part for part in row["run"].split("&") if not part.startswith("seed="))
+            self._cells[key][int(row["seed"])] = row
+
+    def runs(self, settings: Settings) -> dict[int, Mapping[str, Any]]:
+        """By seed."""
+        return self._cells.get(_cell_key(settings, self.epochs), {})
+
+    def values(self, settings: Settings, column: str = "f1") -> dict[int, float]:
+        rows = sorted(self.runs(settings).items())
+        return {seed: float(row[column]) for seed, row in rows if row[column] not in ("", None)}
+
+    def spread(self, settings: Settings, column: str = "f1") -> tuple[float, float, int]:
+        """The mean over seeds, the standard deviation, and the number of seeds."""
+        values = list(self.values(settings, column).values())
+        deviation = float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
+        return (float(np.mean(values)) if values else math.nan), deviation, len(values)
+
+    def gap(
+        self, more: Sequence[Settings], less: Sequence[Settings], column: str = "f1"
+    ) -> "Gap | None":
+        """Seed by seed, the mean over ``more`` minus the mean over ``less``."""
+        sides = [[self.values(settings, column) for settings in side] for side in (more, less)]
+        seeds = set.intersection(*(set(cell) for side in sides for cell in side))
+        means = [
+            [np.mean([cell[seed] for cell in side]) for seed in sorted(seeds)] for side in sides
+        ]
+        return Gap.of(np.subtract(*means)) if seeds else None
+
+
+@dataclass(frozen=True)
+class Gap:
+    mean: float
+    margin: float  # half of the 95% t-interval
+    seeds: int
+
+    @staticmethod
+    def of(differences: np.ndarray) -> "Gap":
+        count = len(differences)
+        if count < 2:
+            return Gap(float(differences.mean()), math.inf, count)
+        error = differences.std(ddof=1) / math.sqrt(count)
+        return Gap(float(differences.mean()), float(stdtrit(count - 1, 0.975) * error), count)
+
+    def verdict(self, at_least: float = 0) -> str:
+        """On the claim that the gap is above ``at_least``."""
+        if self.mean - self.margin > at_least:
+            return HOLDS
+        return FAILS if self.mean + self.margin < at_least else CLOSE
+
+    def __str__(self) -> str:
+        digits = 3 if abs(self.mean) < 1 else 1
+        margin = f"± {self.margin:.{digits}f}" if self.seeds > 1 else "from one seed"
+        return f"{self.mean:+.{digits}f} {margin}"
+
+
+@cache
+def thesis_figures() -> dict[tuple[str, str], float]:
+    """The thesis's F1 by table and run key. Two of its tables can differ on one setting."""
+    with (ASSETS / "thesis-results.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    figures = {}
+    for row in rows:
+        numbers: dict[str, Any] = {
+            name: float(row[name]) for name in ("ratio", "alpha") if row[name]
+        }
+        flipped = row["prior"] == "reversed"
+        settings = Settings(
+            dataset=row["dataset"], method=row["method"], reversed=flipped, **numbers
+        )
+        figures[row["table"], run_key(settings)] = float(row["f1"])
+    return figures

@@ -1,0 +1,69 @@
+"""Run many calls at once, on this machine's cores or on a Dask cluster."""
+
+import math
+import pkgutil
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from pumgnn.errors import PumgnnError
+from pumgnn.jobs.board import Board
+from pumgnn.jobs.job import Job
+from pumgnn.settings import Settings
+
+MEASURE = "pumgnn.experiments.measure:measure"
+TSNE_MAP = "pumgnn.experiments.measure:tsne_map"
+
+Call = tuple[str, Settings]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    call: Call
+    result: Any = None
+    error: str | None = None
+
+
+def run_locally(calls: Sequence[Call], workers: int) -> Generator[Outcome, None, None]:
+    board = Board(min(workers, len(calls)), patience_s=math.inf)
+    waiting, started = iter(calls), dict[Job, Call]()
+    try:
+        while True:
+            for call in islice(waiting, min(2 * workers, 200) - len(started)):
+                started[board.submit(Job(None, call[0], (call[1],), "sweep"))] = call
+            if not started:
+                return
+            time.sleep(0.05)
+            for job in [job for job in started if not job.active]:
+                result = job.items[-1] if job.state == "done" else None
+                yield Outcome(started.pop(job), result, job.error)
+    finally:
+        board.close()
+
+
+def _last_item(target: str, settings: Settings) -> Any:
+    return deque(pkgutil.resolve_name(target)(settings), maxlen=1)[0]
+
+
+def run_on_cluster(calls: Sequence[Call], address: str) -> Generator[Outcome, None, None]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError as error:
+        raise PumgnnError(
+            '--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"'
+        ) from error
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise PumgnnError(f"No Dask scheduler answers at {address}.") from error
+    with client:
+        futures = {client.submit(_last_item, *call, pure=False): call for call in calls}
+        for future in as_completed(futures):
+            try:
+                outcome = Outcome(futures[future], future.result())
+            except Exception as error:
+                outcome = Outcome(futures[future], error=str(error) or type(error).__name__)
+            yield outcome

@@ -1,0 +1,1 @@
+"""Background work in worker processes, for the app and for sweeps."""

@@ -1,0 +1,23 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(eq=False)
+class Job:
+    """One call of a generator function in a worker. Readers may look at it from any thread."""
+
+    key: str | None  # equal keys share one job; None keeps it private
+    target: str  # "module:function"
+    arguments: tuple[Any, ...]
+    owner: str
+    background: bool = False  # part of a sweep, which gives way to what a visitor is watching
+    lane: str = ""  # which board it is on, where there are several
+    state: str = "queued"  # then running, and done, failed or cancelled
+    items: list[Any] = field(default_factory=list)
+    error: str | None = None
+    nbytes: int = 0
+    watchers: dict[str, float] = field(default_factory=dict)  # who looked, and when last
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")

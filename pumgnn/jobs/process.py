@@ -1,0 +1,69 @@
+"""The parent's end of one worker process.
+
+This starts a plain subprocess. multiprocessing's spawn would run ``__main__`` again in the child,
+and under Streamlit that is the page being drawn.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import pumgnn
+
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class WorkerProcess:
+    def __init__(self, warm_up: str | None, low_priority: bool) -> None:
+        # The worker must import this very copy of the package, installed or not.
+        search_path = [*filter(None, sys.path), str(Path(pumgnn.__file__).parents[1])]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "pumgnn.jobs.worker", *filter(None, [warm_up])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ
+            | dict.fromkeys(_ONE_THREAD, "1")
+            | {"PYTHONPATH": os.pathsep.join(search_path)},
+        )
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        if low_priority:
+            with suppress(psutil.Error):
+                psutil.Process(self._process.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, message: tuple[str, tuple[Any, ...]] | None) -> None:
+        try:
+            self._input.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+            self._input.flush()
+        except (OSError, ValueError) as error:
+            raise WorkerDied from error
+
+    def receive(self) -> tuple[str, list[Any], str | None, int]:
+        """The job's state, its new items, its error, and the bytes that the items take."""
+        try:
+            size = int.from_bytes(self._output.read(8), "big")
+            state, items, error = pickle.loads(self._output.read(size))
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError) as cause:
+            raise WorkerDied from cause
+        return state, items, error, size
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._input, self._output):
+            with suppress(OSError):
+                pipe.close()

@@ -1,0 +1,96 @@
+"""The program that a worker process runs.
+
+It reads ``(target, arguments)`` from standard input, runs that generator function, and writes what
+it yields to standard output. ``None`` cancels. When the input closes, as it does however the parent
+dies, the worker exits at once.
+"""
+
+import gc
+import logging
+import os
+import pickle
+import pkgutil
+import queue
+import signal
+import sys
+import threading
+import time
+from typing import IO, Any
+
+from pumgnn.errors import PumgnnError
+
+_BATCH_S = 0.04
+
+Order = tuple[str, tuple[Any, ...], threading.Event]
+
+
+def _take_over(descriptor: int, mode: str, stand_in: int) -> IO[bytes]:
+    """A private copy of a standard stream, so that no library can read or print into the pipe."""
+    stream = os.fdopen(os.dup(descriptor), mode)
+    os.dup2(stand_in, descriptor)
+    return stream
+
+
+def _listen(inbox: IO[bytes], orders: "queue.Queue[Order]") -> None:
+    cancelled = threading.Event()
+    try:
+        while True:
+            message = pickle.load(inbox)
+            if message is None:
+                cancelled.set()
+            else:
+                cancelled = threading.Event()
+                orders.put((message[0], message[1], cancelled))
+            del message
+    finally:
+        os._exit(0)
+
+
+def _carry_out(order: Order, outbox: IO[bytes]) -> None:
+    target, arguments, cancelled = order
+    batch: list[Any] = []
+
+    def send(state: str, error: str | None = None) -> None:
+        payload = pickle.dumps((state, batch, error), pickle.HIGHEST_PROTOCOL)
+        try:
+            outbox.write(len(payload).to_bytes(8, "big") + payload)
+            outbox.flush()
+        except OSError:
+            os._exit(0)
+        batch.clear()
+
+    sent_at = 0.0
+    try:
+        for item in pkgutil.resolve_name(target)(*arguments):
+            if cancelled.is_set():
+                return send("cancelled")
+            batch.append(item)
+            # An item that announces a long wait must not sit in the batch through that wait.
+            if time.monotonic() - sent_at > _BATCH_S or getattr(item, "urgent", False):
+                send("running")
+                sent_at = time.monotonic()
+    except PumgnnError as error:
+        return send("failed", str(error))
+    except MemoryError:
+        return send("failed", "The machine ran out of memory. Try a smaller graph or network.")
+    except Exception as error:
+        logging.exception("%s failed", target)
+        return send("failed", f"An unexpected {type(error).__name__}; the log has the details.")
+    return send("done")
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    inbox = _take_over(0, "rb", os.open(os.devnull, os.O_RDONLY))
+    outbox = _take_over(1, "wb", 2)
+    orders: queue.Queue[Order] = queue.Queue()
+    threading.Thread(target=_listen, args=(inbox, orders), daemon=True).start()
+    for warm_up in sys.argv[1:]:
+        pkgutil.resolve_name(warm_up)()
+    gc.freeze()  # or every full collection walks all of torch
+    while True:
+        _carry_out(orders.get(), outbox)
+
+
+if __name__ == "__main__":
+    main()
