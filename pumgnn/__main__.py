@@ -1,0 +1,3 @@
+from pumgnn.cli import main
+
+raise SystemExit(main())

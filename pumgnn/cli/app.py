@@ -1,0 +1,24 @@
+"""Serve the app."""
+
+import argparse
+
+from pumgnn.cli.options import positive_integer
+from pumgnn.files import APP_ROOT
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=positive_integer, help="Default: 8501, or the next free one."
+    )
+    parser.add_argument("--host", help="The address to listen on. Default: localhost.")
+    parser.add_argument("--no-browser", action="store_true", help="Do not open a browser.")
+
+
+def run(options: argparse.Namespace) -> int:
+    from streamlit.web.cli import main as streamlit
+
+    # Streamlit reads .streamlit/config.toml beside the script: the theme and the safe defaults.
+    flags = {"port": options.port, "address": options.host, "headless": options.no_browser}
+    given = [f"--server.{name}={value}" for name, value in flags.items() if value]
+    streamlit(["run", str(APP_ROOT / "app.py"), *given], prog_name="streamlit")
+    return 0

@@ -1,0 +1,53 @@
+"""Flags and steps that several commands share."""
+
+import argparse
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from tqdm import tqdm
+
+from pumgnn.catalogue import DATASETS
+from pumgnn.errors import PumgnnError
+from pumgnn.settings import DEFAULTS, SPECS, as_text
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _parse(name: str, text: str) -> Any:
+    try:
+        return SPECS[name].parse(name, text)
+    except PumgnnError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def add_setting(parser: argparse.ArgumentParser, name: str, **more: Any) -> None:
+    spec = SPECS[name]
+    if spec.kind is bool:
+        parser.add_argument(flag(name), action="store_true", help=spec.help)
+        return
+    default = more.setdefault("default", DEFAULTS[name])
+    shown = " ".join(map(as_text, default if isinstance(default, list) else [default]))
+    more.setdefault("help", f"{spec.help} Default: {shown}.")
+    parser.add_argument(flag(name), type=partial(_parse, name), **more)
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def fetch_missing(datasets: Iterable[str]) -> None:
+    """Download with a progress bar, and load, so that a bad file stops the command at the start."""
+    from pumgnn import graphs
+    from pumgnn.graphs import planetoid
+
+    for name in datasets:
+        if name in planetoid.FOLDERS and not graphs.is_available(name):
+            layout = "{l_bar}{bar}| {elapsed}"
+            with tqdm(total=1, desc=f"Getting {DATASETS[name]}", bar_format=layout) as bar:
+                planetoid.download(name, lambda share: bar.update(share - bar.n))
+        graphs.load(name)

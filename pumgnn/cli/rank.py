@@ -1,0 +1,69 @@
+"""Rank the nodes of your own graph by how likely each is to be positive."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pumgnn.catalogue import OWN_GRAPH
+from pumgnn.cli import own_graph
+from pumgnn.cli.options import add_setting
+from pumgnn.errors import PumgnnError
+from pumgnn.files import write_atomically
+from pumgnn.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    own_graph.add_arguments(parser, "Columns are recognised unless you name them.")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="CSV, or .xlsx.")
+    add_setting(parser, "method", default="recommended")
+    add_setting(
+        parser,
+        "prior",
+        default="estimate",
+        help="The share of positives among all nodes. Default: estimate.",
+    )
+    add_setting(parser, "seed")
+
+
+def _check_destination(out: Path, inputs: list[Path]) -> None:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise PumgnnError(f"--out {out} is one of the inputs. Choose another name.")
+    if out.exists() and not out.is_file():
+        raise PumgnnError(f"--out {out} is not a file. Give a file name.")
+    if not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
+        raise PumgnnError(f"Cannot write to the folder {out.parent}. Create it, or choose another.")
+
+
+def run(options: argparse.Namespace) -> int:
+    _check_destination(options.out, [path for path in (options.nodes, options.edges) if path])
+    settings = Settings(
+        dataset=OWN_GRAPH, method=options.method, prior=options.prior, seed=options.seed
+    )
+    graph = own_graph.read(options, complete=False)
+
+    from pumgnn.ranked import Ranking
+    from pumgnn.ranking import rank
+    from pumgnn.tables.export import to_csv, to_xlsx
+
+    with tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False) as bar:
+        for item in rank(graph, settings):
+            if isinstance(item, Ranking):
+                ranking = item
+            else:
+                bar.set_description(item.label, refresh=bar.desc != f"{item.label}: ")
+                bar.update(max(0, item.share - bar.n))
+    export = to_xlsx if options.out.suffix.lower() == ".xlsx" else to_csv
+    write_atomically(options.out, export(ranking.table))
+
+    prior = ranking.prior
+    spread = "" if prior.low is None else f", likely {prior.low:.1%} to {prior.high:.1%}"
+    print(f"Prior: {prior.value:.1%} of all nodes are positive ({prior.source}{spread}).")
+    if ranking.check:
+        print(ranking.check)
+    for warning in ranking.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
+    print(f"Wrote {len(ranking.table):,} rows to {options.out}.")
+    return 0

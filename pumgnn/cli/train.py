@@ -1,0 +1,96 @@
+"""Train every combination of the given datasets, methods, ratios and seeds."""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+from pumgnn.catalogue import OWN_GRAPH
+from pumgnn.cli import own_graph
+from pumgnn.cli.options import add_setting, fetch_missing
+from pumgnn.comparison import DEFAULT_METHODS
+from pumgnn.errors import PumgnnError
+from pumgnn.experiments.plans import grid
+from pumgnn.settings import DEFAULTS, SPECS, method_of
+
+_SEVERAL = {
+    "dataset": None,
+    "method": list(DEFAULT_METHODS),
+    "ratio": [DEFAULTS["ratio"]],
+    "seed": [0],
+}
+_COLUMNS = {
+    **{name: name for name in ("dataset", "method", "ratio", "seed", "prior")},
+    **{"f1": "F1", "precision": "precision", "recall": "recall", "average_precision": "AP"},
+    **{
+        "tp": "TP",
+        "fn": "FN",
+        "test_loss": "test loss",
+        "pool_precision": "pool",
+        "seconds": "seconds",
+    },
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for name in SPECS:
+        if name == "dataset":
+            names = ", ".join(word for word in SPECS[name].words if word != OWN_GRAPH)
+            add_setting(parser, name, nargs="+", default=None, help=f"{names}. Default: cora.")
+        elif name in _SEVERAL:
+            add_setting(parser, name, nargs="+", default=_SEVERAL[name])
+        else:
+            add_setting(parser, name)
+    parser.add_argument("--json", action="store_true", help="Print one line of JSON a run.")
+    own_graph.add_arguments(parser, "In place of --dataset. Its labels must be complete.")
+
+
+def run(options: argparse.Namespace) -> int:
+    has_tables = options.nodes or options.edges
+    if has_tables and options.dataset:
+        raise PumgnnError("Give --dataset or --nodes and --edges, not both.")
+    choices = {
+        name: getattr(options, name) if name in _SEVERAL else [getattr(options, name)]
+        for name in SPECS
+    }
+    choices["dataset"] = [OWN_GRAPH] if has_tables else options.dataset or [DEFAULTS["dataset"]]
+    plan = grid(**choices)
+    graph = own_graph.read(options, complete=True) if has_tables else None
+    fetch_missing([] if has_tables else choices["dataset"])
+
+    from pumgnn.records import Epoch
+    from pumgnn.training import Completed, task_for, warm_up
+
+    for settings in plan:  # so that no impossible run comes to light after an hour of others
+        if isinstance(settings.prior, float) and method_of(settings).needs_prior:
+            task_for(settings, graph).problem.check_prior(settings.prior)
+    warm_up()
+    rows = []
+    try:
+        with tqdm(total=len(plan) * options.epochs, unit="epoch", leave=False) as bar:
+            for settings in plan:
+                bar.set_description(f"{settings.dataset} {settings.method}")
+                model = Completed(task_for(settings, graph), settings)
+                for record in model:
+                    bar.update(isinstance(record, Epoch))
+                rows.append(model.figures())
+                if model.prior.warning:
+                    tqdm.write(f"Warning: {model.prior.warning}", file=sys.stderr)
+                if options.json:
+                    tqdm.write(json.dumps(rows[-1]), file=sys.stdout)
+                    sys.stdout.flush()
+    finally:
+        if rows and not options.json:
+            print(_table(rows))
+    return 0
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    def cell(value: Any) -> str:
+        return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+
+    columns = [[title, *(cell(row[name]) for row in rows)] for name, title in _COLUMNS.items()]
+    padded = [[text.ljust(max(map(len, column))) for text in column] for column in columns]
+    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))

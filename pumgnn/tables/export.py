@@ -1,0 +1,46 @@
+"""Tables for download, in which a user's text stays text."""
+
+import io
+import re
+
+import pandas as pd
+
+_FORMULA = re.compile(r"\s*[=+\-@\t\r＝＋－＠]")
+_PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+
+
+def _defused(value: object) -> object:
+    if isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value):
+        return "'" + value
+    return value
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = table.rename(columns=_defused)
+    for name in safe.select_dtypes(exclude="number"):
+        safe[name] = safe[name].map(_defused)
+    return str(safe.to_csv(index=False, lineterminator="\r\n")).encode()
+
+
+def to_xlsx(table: pd.DataFrame) -> bytes:
+    """Text cells are typed as text, so ids keep their leading zeros and need no apostrophe."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("ranking")
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        text.data_type = "s"
+        return text
+
+    for row in [table.columns, *table.itertuples(index=False)]:
+        sheet.append([cell(value) for value in row])
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
