@@ -36,9 +36,9 @@ def _on_backbone(x: str) -> list[Method]:
     # fmt: off
     return [
         Method(f"pu-{x}", f"PU-{big}", variants,
-               "The unbiased PU risk (Eq. 10).", "pu", x),
+               "Allows for the positives hidden among the unlabelled (Eq. 10).", "pu", x),
         Method(f"pum-{x}", f"PUM-{big}", variants,
-               "Mixes likely positives from U with known ones (Eq. 11).", "pu", x, True, "cosine"),
+               "Also blends likely positives with known ones (Eq. 11).", "pu", x, True, "cosine"),
         Method(f"pu-{x}-m", f"PU-{big}-M", variants,
                "Mixup within P and within U, but no pool.", "pu", x, True),
         Method(f"nnpu-{x}", f"nnPU-{big}", BEYOND,

@@ -114,6 +114,14 @@ def _binary_labels(graph: Graph) -> np.ndarray:
     return np.asarray(graph.classes == np.bincount(graph.classes).argmax())
 
 
+def favour(graph: Graph, positives: np.ndarray, labelling: str) -> np.ndarray:
+    """How early a biased labeller gets to each: by degree, or by likeness to their mean."""
+    if labelling == "degree":
+        return degrees(graph.adjacency)[positives]
+    rows = graph.features[positives]
+    return np.asarray(rows @ np.asarray(rows.mean(axis=0)))
+
+
 def _labelled_nodes(
     graph: Graph, labels: np.ndarray, train: np.ndarray, settings: Settings
 ) -> np.ndarray:
@@ -121,11 +129,8 @@ def _labelled_nodes(
     rng = Stream.LABELS.generator(settings.seed)
     queue = rng.permutation(train[labels[train]])
     impostors = rng.permutation(train[~labels[train]])
-    if settings.labelling == "degree":
-        queue = queue[np.argsort(-degrees(graph.adjacency)[queue], kind="stable")]
-    elif settings.labelling == "typical":
-        rows = graph.features[queue]
-        queue = queue[np.argsort(-(rows @ np.asarray(rows.mean(axis=0))), kind="stable")]
+    if settings.labelling != "random":
+        queue = queue[np.argsort(-favour(graph, queue, settings.labelling), kind="stable")]
     size = max(1, round(settings.ratio * len(queue)))
     wrong = min(round(settings.noise * size), len(impostors))
     return np.sort(np.concatenate([queue[: size - wrong], impostors[:wrong]]))

@@ -29,7 +29,12 @@ class Line:
 def _frame(title: str, legend_entries: int, **option: Any) -> dict[str, Any]:
     legend_height = 46 if legend_entries > 2 else 24
     return {
-        "title": {"text": title, "left": 0, "top": 0, "textStyle": {"fontSize": 16}},
+        "title": {
+            "text": title,
+            "left": 0,
+            "top": 5,
+            "textStyle": {"fontSize": 16, "fontWeight": 700},
+        },
         "legend": {
             "left": 0,
             "top": 26,
@@ -37,7 +42,7 @@ def _frame(title: str, legend_entries: int, **option: Any) -> dict[str, Any]:
             "textStyle": {"fontSize": 13},
             "type": "plain",
         },
-        "grid": {"left": 4, "right": 16, "top": 40 + legend_height, "bottom": 4},
+        "grid": {"left": 4, "right": 6, "top": 40 + legend_height, "bottom": 4},
         "animation": False,
         **option,
     }
@@ -103,10 +108,11 @@ def line_chart(
             splitNumber=3,
             axisLine={"onZero": False},
         ),
-        yAxis=_axis(splitNumber=4, **({"min": 0, "max": 1} if shares else {})),
+        yAxis=_axis(splitNumber=4, **({"min": 0, "max": 1, "interval": 0.25} if shares else {})),
         tooltip={"trigger": "axis", "valueFormatter": "%.3f", "confine": True},
         series=series,
     )
+    option["legend"] |= {"itemWidth": 26, "itemStyle": {"opacity": 0}}  # the dash is the key
     ends = [
         f"{line.name} is at {list(line.points.values())[-1]:.2f}" for line in lines if line.points
     ]
@@ -156,7 +162,7 @@ def bar_chart(
         title,
         len(bars),
         xAxis=_axis(type="category", data=list(groups), axisLabel=wrapped),
-        yAxis=_axis(splitNumber=4, min=0, max=top),
+        yAxis=_axis(splitNumber=4, min=0, max=top, axisLabel={"showMaxLabel": top == 1}),
         tooltip={"trigger": "axis", "confine": True},
         series=series,
     )

@@ -123,7 +123,7 @@ def drawn_graph(
 
     index = np.array(nodes)
     drawing = nx.from_scipy_sparse_array(run.task.problem.adjacency[index][:, index])
-    points = np.array(list(nx.kamada_kawai_layout(drawing).values()))
+    points = np.array(list(nx.kamada_kawai_layout(drawing).values())).round(3)
     x, y = (
         [value for a, b in drawing.edges for value in (side[a], side[b], None)]
         for side in points.T.tolist()
@@ -146,7 +146,8 @@ def drawn_graph(
     chart = node_map(
         title, points, kinds[index], nodes=index, ids=ids, hover=hover, under=[edges], **more
     )
-    chart.spec["layout"]["dragmode"] = False
+    edge_to_edge = HIDDEN_AXIS | {"range": [-1.15, 1.15]}
+    chart.spec["layout"] |= {"dragmode": False, "xaxis": edge_to_edge, "yaxis": edge_to_edge}
     return chart
 
 

@@ -15,6 +15,7 @@ from typing import Any
 import psutil
 
 import pumgnn
+from pumgnn.jobs import pipe
 
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
@@ -47,23 +48,22 @@ class WorkerProcess:
 
     def send(self, message: tuple[str, tuple[Any, ...]] | None) -> None:
         try:
-            self._input.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-            self._input.flush()
+            pipe.write(self._input, message)
         except (OSError, ValueError) as error:
             raise WorkerDied from error
 
     def receive(self) -> tuple[str, list[Any], str | None, int]:
         """The job's state, its new items, its error, and the bytes that the items take."""
         try:
-            size = int.from_bytes(self._output.read(8), "big")
-            state, items, error = pickle.loads(self._output.read(size))
-        except (OSError, ValueError, EOFError, pickle.UnpicklingError) as cause:
+            payload = pipe.read(self._output)
+        except (OSError, ValueError, EOFError) as cause:
             raise WorkerDied from cause
-        return state, items, error, size
+        state, items, error = pickle.loads(payload)
+        return state, items, error, len(payload)
 
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
-        for pipe in (self._input, self._output):
+        for stream in (self._input, self._output):
             with suppress(OSError):
-                pipe.close()
+                stream.close()

@@ -18,10 +18,11 @@ import time
 from typing import IO, Any
 
 from pumgnn.errors import PumgnnError
+from pumgnn.jobs import pipe
 
 _BATCH_S = 0.04
 
-Order = tuple[str, tuple[Any, ...], threading.Event]
+Order = tuple[bytes, threading.Event]
 
 
 def _take_over(descriptor: int, mode: str, stand_in: int) -> IO[bytes]:
@@ -35,26 +36,24 @@ def _listen(inbox: IO[bytes], orders: "queue.Queue[Order]") -> None:
     cancelled = threading.Event()
     try:
         while True:
-            message = pickle.load(inbox)
-            if message is None:
-                cancelled.set()
-            else:
+            # Unpickling imports modules, so it is left to the main thread, which may be importing.
+            if payload := pipe.read(inbox):
                 cancelled = threading.Event()
-                orders.put((message[0], message[1], cancelled))
-            del message
+                orders.put((payload, cancelled))
+            else:
+                cancelled.set()
+            del payload
     finally:
         os._exit(0)
 
 
 def _carry_out(order: Order, outbox: IO[bytes]) -> None:
-    target, arguments, cancelled = order
+    (target, arguments), cancelled = pickle.loads(order[0]), order[1]
     batch: list[Any] = []
 
     def send(state: str, error: str | None = None) -> None:
-        payload = pickle.dumps((state, batch, error), pickle.HIGHEST_PROTOCOL)
         try:
-            outbox.write(len(payload).to_bytes(8, "big") + payload)
-            outbox.flush()
+            pipe.write(outbox, (state, batch, error))
         except OSError:
             os._exit(0)
         batch.clear()

@@ -9,18 +9,22 @@ _FORMULA = re.compile(r"\s*[=+\-@\t\r＝＋－＠]")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
-def _defused(value: object) -> object:
+def _as_text(value: object) -> object:
     if isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value):
         return "'" + value
     return value
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
+def defused(table: pd.DataFrame) -> pd.DataFrame:
     """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = table.rename(columns=_defused)
+    safe = table.rename(columns=_as_text)
     for name in safe.select_dtypes(exclude="number"):
-        safe[name] = safe[name].map(_defused)
-    return str(safe.to_csv(index=False, lineterminator="\r\n")).encode()
+        safe[name] = safe[name].map(_as_text)
+    return safe
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    return str(defused(table).to_csv(index=False, lineterminator="\r\n")).encode()
 
 
 def to_xlsx(table: pd.DataFrame) -> bytes:

@@ -48,10 +48,8 @@ def encode(
         if values is None:
             kinds[name], block, values = _encode_text(name, column)
             blocks += [block] if block else []
-        elif (
-            len(np.unique(known := values[~np.isnan(values)])) > 1
-            or 0 < len(known) < len(values)
-            and known[0] == 1
+        elif len(np.unique(known := values[~np.isnan(values)])) > 1 or (
+            0 < len(known) < len(values) and known[0] == 1
         ):
             kinds[name] = "number"
             # A column of ones and blanks is a tick box.

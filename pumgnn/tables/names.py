@@ -25,18 +25,20 @@ TARGET = (
 )
 KNOWN = frozenset((*ID, *LABEL, *SOURCE, *TARGET, "weight")) - {"y", "u", "v"}
 
-MISSING = frozenset(
-    ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n", "missing")
-    + ("-", "--", "–", "—", "?", ".", "#div/0!", "#value!", "#num!", "#ref!")
-)
-YES = frozenset(
-    ("1", "yes", "y", "true", "t", "positive", "pos", "p", "x", "+", "✓")
-    + ("ja", "wahr", "oui", "vrai", "sí", "si", "sim", "verdadero")
-)
-NO = MISSING | frozenset(
-    ("0", "-1", "no", "n", "false", "f", "negative", "neg", "u", "unknown", "unlabelled")
-    + ("unlabeled", "nein", "falsch", "non", "faux", "não", "falso")
-)
+# fmt: off
+MISSING = frozenset((
+    "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n", "missing",
+    "-", "--", "–", "—", "?", ".", "#div/0!", "#value!", "#num!", "#ref!",
+))
+YES = frozenset((
+    "1", "yes", "y", "true", "t", "positive", "pos", "p", "x", "+", "✓",
+    "ja", "wahr", "oui", "vrai", "sí", "si", "sim", "verdadero",
+))
+NO = MISSING | frozenset((
+    "0", "-1", "no", "n", "false", "f", "negative", "neg", "u", "unknown", "unlabelled",
+    "unlabeled", "nein", "falsch", "non", "faux", "não", "falso",
+))
+# fmt: on
 TOTALS = frozenset(("total", "totals", "grand total", "sum", "summe", "gesamt"))
 
 
@@ -48,6 +50,8 @@ def plain(name: str) -> str:
 def quoted(text: object) -> str:
     """A user's text, short enough for a message."""
     text = str(text)
+    if not text:
+        return "blank"
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 

@@ -1,0 +1,3 @@
+from pumgnn.ui.shell import navigation
+
+navigation().run()

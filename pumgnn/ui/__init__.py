@@ -1,0 +1,1 @@
+"""Controls, state and views: the only Streamlit in the package."""

@@ -1,0 +1,158 @@
+"""The Experiments page: the measured results, and a sweep of the visitor's own."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import pandas as pd
+import streamlit as st
+
+from pumgnn import graphs
+from pumgnn.catalogue import DATASETS, METHODS
+from pumgnn.charts.sweeps import panel_chart, question_charts
+from pumgnn.comparison import DEFAULT_METHODS, Comparison
+from pumgnn.errors import PumgnnError
+from pumgnn.experiments import plans
+from pumgnn.experiments.panels import Panel
+from pumgnn.experiments.questions import QUESTIONS, Question
+from pumgnn.experiments.results import Results
+from pumgnn.experiments.store import Row, Store, cells
+from pumgnn.experiments.verdicts import METHOD_NOTE, figures_table, verdict_html
+from pumgnn.files import ASSETS
+from pumgnn.settings import SPECS, Settings, from_query
+from pumgnn.tables.export import to_csv
+from pumgnn.ui import shell, sweeps
+from pumgnn.ui.controls import kept
+from pumgnn.ui.display import notice, paragraph, show_all, show_table
+from pumgnn.version import RECIPE
+
+_OWN = "own"
+_TABS = {name: question.tab for name, question in QUESTIONS.items()} | {_OWN: "Your own sweep"}
+
+
+@cache
+def _measured() -> tuple[Results, dict[str, list[Row]]]:
+    store = Store(ASSETS / "results")
+    return Results(store.rows()), store.maps()
+
+
+def _link(settings: Settings) -> dict[str, str]:
+    """The cell's model, beside the thesis's pair if it is one of them."""
+    methods = DEFAULT_METHODS if settings.method in DEFAULT_METHODS else (settings.method,)
+    return shell.run_link(Comparison(settings, methods))
+
+
+def _open(keys: list[str]) -> None:
+    if keys:
+        st.session_state["open-cell"] = _link(from_query(dict(parse_qsl(keys[-1]))))
+
+
+def draw() -> None:
+    if link := st.session_state.pop("open-cell", None):
+        st.switch_page(shell.page("compare"), query_params=link)
+    shell.adopt("question", "question", list(_TABS))
+    shell.adopt("dataset", "results-dataset", plans.THESIS_DATASETS)
+    name = st.pills(
+        "Question",
+        list(_TABS),
+        format_func=_TABS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **kept("question", "rq1"),
+    )
+    if name == _OWN:
+        shell.write_link({"question": _OWN})
+        _own_sweep()
+    else:
+        shell.write_link(
+            {"question": str(name), "dataset": _question(str(name), QUESTIONS[str(name)])}
+        )
+
+
+def _question(name: str, question: Question) -> str:
+    results, maps = _measured()
+    st.header(question.title)
+    paragraph(question.background)
+    st.html(verdict_html(question, results, plans.THESIS_DATASETS))
+    st.caption(METHOD_NOTE)
+    dataset = str(
+        st.segmented_control(
+            "Dataset",
+            plans.THESIS_DATASETS,
+            format_func=DATASETS.__getitem__,
+            required=True,
+            **kept("results-dataset", "cora"),
+        )
+    )
+    st.caption("Click any of our points to rerun it live in Compare.")
+    charts = question_charts(question, results, maps, dataset)
+    show_all(
+        charts,
+        f"{name}-{dataset}",
+        3,
+        on_pick=lambda keys: _open([k for k in keys if isinstance(k, str)]),
+    )
+    if not (table := figures_table(question, results, dataset)).empty and st.toggle(
+        "Show as a table"
+    ):
+        links = [f"./?{urlencode(_link(settings), safe=',')}" for settings in table.pop("settings")]
+        config: dict[str, Any] = {
+            c: st.column_config.NumberColumn(format="%.3f") for c in ("ours", "sd", "thesis")
+        }
+        config["rerun"] = st.column_config.LinkColumn(display_text="Open in Compare")
+        show_table(
+            table.assign(rerun=links),
+            column_config=config,
+            placeholder="",
+            alt="Our figures beside the thesis's",
+        )
+    st.caption(f"These {len(results.rows):,} runs, of recipe {RECIPE}, were measured by:")
+    st.code(
+        (ASSETS / "results" / "commands.txt").read_text(encoding="utf-8"), "bash", wrap_lines=True
+    )
+    return dataset
+
+
+def _own_sweep() -> None:
+    st.header("Your own sweep")
+    left, right = st.columns(2, gap="medium")
+    names = [name for name in DATASETS if graphs.is_available(name)]
+    dataset = left.selectbox(
+        "Dataset", names, format_func=DATASETS.__getitem__, **kept("sweep-dataset", names[0])
+    )
+    methods = left.multiselect(
+        "Models",
+        list(METHODS),
+        format_func=lambda name: METHODS[name].label,
+        max_selections=8,
+        **kept("sweep-methods", list(DEFAULT_METHODS)),
+    )
+    shares = [0.01, 0.05, *(tenths / 10 for tenths in range(1, 11))]
+    ratios = right.multiselect(
+        SPECS["ratio"].label,
+        shares,
+        format_func="{:.0%}".format,
+        **kept("sweep-ratios", [0.1, 0.5, 0.9]),
+    )
+    seeds = right.slider("Seeds", 1, 10, **kept("sweep-seeds", 3))
+    flipped = left.toggle(SPECS["reversed"].label, **kept("sweep-reversed", False))
+    plan = plans.grid(dataset=[dataset], method=methods, ratio=ratios, reversed=[flipped])
+    runs = plans.runs_for(plan, [dataset], range(seeds))
+    if not runs:
+        notice("info", "Choose at least one model and one labelled share.")
+        return
+    if len(runs) > sweeps.MOST_RUNS:
+        raise PumgnnError(
+            f"That is {len(runs)} runs, and the page takes {sweeps.MOST_RUNS}. Use pumgnn train for more."
+        )
+    if (results := sweeps.on_request("sweep", f"Start {len(runs)} runs", runs)) and results.rows:
+        panels = [Panel("F1", plan, "ratio"), Panel("Ranking", plan, "ratio", "average_precision")]
+        show_all(
+            [chart for panel in panels if (chart := panel_chart(panel, results))],
+            "sweep",
+            on_pick=_open,
+        )
+        table = pd.DataFrame(map(cells, results.rows))
+        st.download_button(
+            "Every run as CSV", to_csv(table), "runs.csv", "text/csv", on_click="ignore"
+        )

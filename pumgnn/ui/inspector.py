@@ -1,0 +1,95 @@
+"""One node up close: its neighbourhood, its strongest features and its score over time."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from pumgnn.charts import curves
+from pumgnn.charts.nodes import neighbourhood
+from pumgnn.graphs.graph import Graph, neighbours
+from pumgnn.narration import count
+from pumgnn.run import Run
+from pumgnn.ui import runs
+from pumgnn.ui.controls import bound
+from pumgnn.ui.display import card, cards, notice, show
+from pumgnn.ui.session import current
+
+_FEATURES_SHOWN = 8
+
+
+def pick(nodes: list[int]) -> None:
+    if nodes:
+        current().inspected = int(nodes[-1])
+        current().kept.pop("unknown-node", None)
+
+
+def _look_up(text: str) -> None:
+    session, text = current(), text.strip()
+    graph = session.graph
+    ids = graph.ids or [str(node) for node in range(graph.n_nodes)]
+    session.inspected = ids.index(text) if text in ids else None
+    session.kept["unknown-node"] = "" if text in ids else text
+
+
+def draw(models: Sequence[Run], epoch: int) -> None:
+    session, first = current(), models[0]
+    graph, node, unknown = first.graph, session.inspected, session.kept.get("unknown-node", "")
+    st.header("Node inspector")
+    shown = unknown if node is None else graph.node_id(node)
+    st.text_input(
+        "Node id",
+        placeholder="Type an id, or click a node in a plot",
+        width=320,
+        **bound("node-id", shown, _look_up),
+    )
+    if node is None:
+        if unknown:
+            last = graph.node_id(graph.n_nodes - 1)
+            notice(
+                "warning",
+                f"No node has the id {unknown!r}. They run from {graph.node_id(0)} to {last}.",
+            )
+        return
+    kinds = runs.kinds(first)
+    about, around, scores = st.columns([2, 3, 3], gap="medium")
+    with about:
+        links = count(len(neighbours(first.task.problem.adjacency, node)), "neighbour")
+        facts = f"<p>{kinds[node]}, {_part(first, node)}, {links}.</p><p><b>Strongest features</b><br>{_features(graph, node)}</p>"
+        cards([card(f"Node {graph.node_id(node)}", {}, more=facts)])
+        picture(graph, node)
+    with around:
+        if session.player.playing:  # Plotly would redraw it from nothing at every tick
+            st.caption("Pause to see its neighbourhood.")
+        else:
+            show(neighbourhood(first, node, kinds, epoch), "inspected-neighbours", pick)
+    with scores:
+        show(curves.node_scores(models, node, epoch), "inspected-scores")
+
+
+def picture(graph: Graph, node: int) -> None:
+    if graph.images is not None:
+        enlarged = np.kron(1 - graph.images[node], np.ones((14, 14)))
+        st.image(enlarged, f"Node {node}", alt=f"The handwritten digit of node {node}")
+
+
+def _part(run: Run, node: int) -> str:
+    truth = run.task.truth
+    if truth and node in truth.test:
+        return "a test node"
+    return "a validation node" if truth and node in truth.validation else "a training node"
+
+
+def _features(graph: Graph, node: int) -> str:
+    row = graph.features[[node]]
+    values = (row if isinstance(row, np.ndarray) else row.toarray())[0]
+    strongest = [
+        i for i in np.argsort(-np.abs(values), kind="stable")[:_FEATURES_SHOWN] if values[i]
+    ]
+    unnamed = "structure" if isinstance(row, np.ndarray) else "word"
+    names = [graph.feature_names[i] if graph.feature_names else f"{unnamed} {i}" for i in strongest]
+    lines = [
+        f"{escape(name[:40])}: {values[i]:+.2f}" for name, i in zip(names, strongest, strict=True)
+    ]
+    return "<br>".join(lines) or "It has none."

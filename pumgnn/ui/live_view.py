@@ -1,0 +1,176 @@
+"""The Compare page's player and everything that moves with it."""
+
+import time
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pumgnn import narration
+from pumgnn.charts import curves
+from pumgnn.charts.style import TERM_NAMES
+from pumgnn.errors import PumgnnError
+from pumgnn.projection import display_sample
+from pumgnn.run import Run
+from pumgnn.task import Task
+from pumgnn.ui import inspector, runs, scorecards, work
+from pumgnn.ui.controls import bound, kept
+from pumgnn.ui.display import grid, notice, paragraph, show, show_all
+from pumgnn.ui.session import SPEEDS, current
+
+_LIVE_SAMPLE = 400
+_FASTEST_TICK_S = 0.2
+_SECONDS_PER_VIEWER = 0.06  # a tick's share of the server, with room for everything else
+_last_ticks: dict[str, float] = {}
+
+
+def _tick_seconds() -> float:
+    """The more visitors are watching, the fewer frames each gets, so the server keeps up."""
+    now = time.monotonic()
+    for visitor, seen in list(_last_ticks.items()):
+        if now - seen > 5:
+            _last_ticks.pop(visitor, None)
+    return max(_FASTEST_TICK_S, round(_SECONDS_PER_VIEWER * len(_last_ticks) * 2) / 2)
+
+
+def _is_moving(state: runs.Progress) -> bool:
+    failed = any(job.state == "failed" for job in state.jobs)
+    return not failed and (state.active or current().player.playing)
+
+
+def draw(task: Task) -> None:
+    tick = _tick_seconds() if _is_moving(runs.progress()) else None
+    st.fragment(_frame, run_every=tick)(task, tick)
+
+
+def _frame(task: Task, tick: float | None) -> None:
+    session = current()
+    try:
+        state = runs.progress()
+    except PumgnnError as error:
+        notice("error", str(error))
+        return
+    player, end = session.player, session.comparison.shared.epochs
+    if tick is None and _is_moving(state):
+        st.rerun()  # only a full run can start the timer
+    player.advance(state.trained, end)
+    moving, epoch = _is_moving(state), min(player.epoch, state.trained)
+    if moving:
+        _last_ticks[session.visitor] = time.monotonic()
+
+    paragraph(narration.the_task(task, session.show_truth))
+    _transport(task, state, end)
+    with st.container():
+        if not work.show_failures(runs.SLOT):
+            scorecards.headline(state.runs, epoch)
+            paragraph(_status(state, epoch), "sentence")
+    _charts(state.runs, epoch, export=bool(epoch) and not moving)
+    if epoch:
+        _details(state.runs, epoch, moving)
+    if tick is not None and (not moving or tick != _tick_seconds()):
+        st.rerun()
+
+
+def _status(state: runs.Progress, epoch: int) -> str:
+    if epoch:
+        return narration.what_happened(state.runs, epoch)
+    if not current().started:
+        return "Press Train to watch the models learn from the known positives alone. New to this? Start with Learn, at the top."
+    waiting = [job for job in state.jobs if not job.items]
+    stage = next((run.stage for run in state.runs if run.stage and not run.epochs), None)
+    return work.queue_place(waiting) or f"{stage or 'Starting'}…"
+
+
+def _transport(task: Task, state: runs.Progress, end: int) -> None:
+    session = current()
+    player = session.player
+
+    def press() -> None:
+        if player.playing:
+            player.stop_at(max(1, player.epoch))
+        elif not session.started or player.epoch >= end:
+            session.start()
+        else:
+            player.play()
+
+    def step() -> None:
+        session.trained.add(session.comparison)
+        player.stop_at(min(player.epoch + 1, end))
+
+    def reset() -> None:
+        session.trained.discard(session.comparison)
+        player.stop_at(0)
+        st.session_state["relink"] = True
+
+    if player.playing:
+        label, icon = "Pause", "pause"
+    else:
+        label, icon = (
+            "Train" if not session.started else "Replay" if player.epoch >= end else "Resume",
+            "play_arrow",
+        )
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.button(
+            label, "play", on_click=press, type="primary", icon=f":material/{icon}:", width=118
+        )
+        st.button("Step", on_click=step, disabled=session.started and player.epoch >= end)
+        st.button("Reset", on_click=reset, disabled=not session.started)
+        speed = bound("speed", player.speed, lambda name: setattr(player, "speed", name))
+        st.selectbox("Speed", list(SPEEDS), label_visibility="collapsed", width=140, **speed)
+        if task.truth:
+            runs.truth_switch()
+        with st.container(key="epoch-slider"):
+            runs.epoch_slider(end, locked=not state.trained)
+    if st.session_state.pop("relink", False):
+        st.rerun()  # the address bar and the rest of the page depend on what is trained
+
+
+def _charts(models: Sequence[Run], epoch: int, export: bool) -> None:
+    has_truth = models[0].task.truth is not None
+    over_time = [curves.training_risk, *([curves.loss_on_test, curves.f1] if has_truth else [])]
+    show_all([chart(models, epoch) for chart in over_time], "curve", 3, export=export)
+    if not epoch:
+        return
+    pools = [run.pool_members(epoch)[:100] for run in models]
+    nodes = display_sample(models[0].task.problem, models[0].settings.seed, pools, _LIVE_SAMPLE)
+    places = grid(len(models) + has_truth, 3)
+    if has_truth:
+        with next(places):
+            show(curves.found_and_missed(models, epoch), "found-and-missed", export=export)
+    for index, (place, run) in enumerate(zip(places, models, strict=True)):
+        with place:
+            chart = curves.embedding(run, epoch, nodes, runs.kinds(run))
+            show(chart, f"embedding-{index}", inspector.pick, export)
+    st.caption(
+        f"Embeddings by PCA, as of epoch {models[0].frame(epoch).number}: {len(nodes):,} of "
+        f"{models[0].graph.n_nodes:,} nodes, with higher scores to the right. Click one to inspect it."
+    )
+
+
+def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
+    with st.container():
+        inspector.draw(models, epoch)
+    if models[0].task.truth:
+        st.header("Move the threshold")
+        threshold = st.slider(
+            "Call a node positive above this score",
+            0.01,
+            0.99,
+            step=0.01,
+            help="Every other figure uses 0.5. This is for looking: choosing it by the test nodes would be cheating.",
+            **kept("threshold", 0.5),
+        )
+        scorecards.confusion_matrices(models, epoch, threshold)
+    with_terms = [run for run in models if run.at(epoch).terms]
+    if with_terms and not moving:
+        st.header("The risk, term by term")
+        st.caption(
+            "The risk on negatives is “U as negative” less “P as negative”. A true risk could never go below zero."
+        )
+        names = st.pills(
+            "Terms",
+            list(TERM_NAMES),
+            selection_mode="multi",
+            format_func=TERM_NAMES.__getitem__,
+            **kept("terms", ["positive", "negative"]),
+        )
+        show_all([curves.risk_terms(run, epoch, names) for run in with_terms], "terms")

@@ -1,0 +1,218 @@
+"""The settings, shared by the three pages that show a comparison."""
+
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+from pumgnn import graphs
+from pumgnn.catalogue import DATASETS, GROUPS, METHODS, OWN_GRAPH
+from pumgnn.charts.curves import beta_density
+from pumgnn.charts.style import ORANGE
+from pumgnn.comparison import MOST_MODELS
+from pumgnn.errors import PumgnnError
+from pumgnn.graphs import planetoid
+from pumgnn.graphs.graph import homophily
+from pumgnn.settings import SPECS
+from pumgnn.task import Task, make_task
+from pumgnn.ui.controls import bound, kept
+from pumgnn.ui.display import notice
+from pumgnn.ui.session import current
+
+_LEARNING_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
+_LABELLINGS = {
+    "random": "Any positive",
+    "degree": "Well-connected first",
+    "typical": "Typical first",
+}
+_PRIOR_MODES = {"true": "True", "assumed": "Assumed", "estimate": "Estimated"}
+
+
+def _change(name: str, value: Any) -> None:
+    session = current()
+    value = round(value, 6) if isinstance(value, float) else value
+    session.switch_to(session.comparison.changed(**{name: value}))
+
+
+def _setting(name: str) -> dict[str, Any]:
+    value, spec = getattr(current().comparison.shared, name), SPECS[name]
+    binding = bound(f"setting-{name}", value, lambda new: _change(name, new))
+    return {"label": spec.label, "help": spec.help, **binding}
+
+
+def _slider(name: str, step: float, **more: Any) -> None:
+    spec = SPECS[name]
+    bounds = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high)}
+    st.slider(step=step, **_setting(name), **(bounds | more))
+
+
+def get_dataset_button(name: str, key: str, primary: bool = False) -> None:
+    """The only place where the app reaches for the network."""
+    kind: Any = "primary" if primary else "secondary"
+    if st.button(
+        f"Get {DATASETS[name]}",
+        key,
+        "Downloads it from github.com, once.",
+        type=kind,
+        icon=":material/download:",
+    ):
+        bar = st.progress(0.0, f"Downloading {DATASETS[name]}…")
+        try:
+            planetoid.download(
+                name, lambda share: bar.progress(share, f"Downloading {DATASETS[name]}…")
+            )
+        except PumgnnError as error:
+            bar.empty()
+            notice("error", str(error))
+        else:
+            if current().comparison.shared.dataset != name:
+                _change("dataset", name)
+            st.rerun()
+
+
+def settings() -> Task | None:
+    """Draws the sidebar and returns the task, or None while its dataset is not on disk."""
+    session = current()
+    dataset, task = session.comparison.shared.dataset, None
+    with st.sidebar:
+        names = DATASETS | ({OWN_GRAPH: "Your graph"} if session.own_graph else {})
+        st.selectbox(options=list(names), format_func=names.__getitem__, **_setting("dataset"))
+        if dataset != "cora" and not graphs.is_available("cora"):
+            get_dataset_button("cora", "get-cora")
+        if dataset == OWN_GRAPH or graphs.is_available(dataset):
+            task = make_task(session.graph, replace(session.comparison.shared, method="pu-gcn"))
+        has_truth = task is None or task.truth is not None
+        if has_truth:
+            _prior_direction(task)
+            _slider("ratio", 0.01, format="percent")
+        _slider("alpha", 0.1, format="%.1f")
+        _density(session.comparison.shared.alpha)
+        _models(has_truth)
+        st.number_input(min_value=0, max_value=int(SPECS["seed"].high), **_setting("seed"))
+        with st.expander("Knowing the prior"):
+            _prior_knowledge(has_truth)
+        with st.expander("Break the assumptions"):
+            _assumptions(task, has_truth)
+        with st.expander("More settings"):
+            _recipe()
+    return task
+
+
+def _prior_direction(task: Task | None) -> None:
+    value = f" = {task.truth.prior:.2f}" if task and task.truth else ""
+    arguments = _setting("reversed") | {
+        "label": f"Prior π{value}",
+        "help": "The share of positives among the training nodes. Normal: the largest class is "
+        "positive. Reversed: all the others are.",
+    }
+    st.radio(
+        options=[False, True],
+        format_func=lambda flipped: "Reversed" if flipped else "Normal",
+        horizontal=True,
+        **arguments,
+    )
+
+
+def _density(alpha: float) -> None:
+    weights, density = beta_density(alpha)
+    outline = " ".join(
+        f"{x * 100:.1f},{y:.1f}"
+        for x, y in zip(weights, 30 - 29 * density / density.max(), strict=True)
+    )
+    picture = (
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 30' preserveAspectRatio='none'>"
+        f"<polygon points='1,30 {outline} 99,30' fill='{ORANGE}' opacity='.6'/></svg>"
+    )
+    st.html(
+        f'<img class="density" alt="The density of Beta({alpha:g}, {alpha:g})" src="data:image/svg+xml,{quote(picture)}">'
+        '<div class="density-axis"><span>0</span><span>mixing weight λ</span><span>1</span></div>'
+    )
+
+
+def _choose_models(methods: list[str]) -> None:
+    session = current()
+    session.switch_to(replace(session.comparison, methods=tuple(methods[:MOST_MODELS])))
+
+
+def _models(has_truth: bool) -> None:
+    chosen = list(current().comparison.methods)
+    usable = [
+        m
+        for group in GROUPS
+        for m in METHODS.values()
+        if m.group == group and (has_truth or not m.supervised or m.name in chosen)
+    ]
+    st.multiselect(
+        "Models",
+        [method.name for method in usable],
+        format_func=lambda name: METHODS[name].label,
+        max_selections=MOST_MODELS,
+        help=f"Up to {MOST_MODELS}, trained on the same nodes with the same recipe.",
+        **bound("setting-methods", chosen, _choose_models),
+    )
+    browser = st.popover(
+        "Browse all models", width="stretch", key="browse-models", on_change="rerun"
+    )
+    if not browser.open:
+        return
+    with browser:
+        groups = list(dict.fromkeys(method.group for method in usable))
+        group = st.radio("Group", groups, horizontal=True, **kept("model-group", GROUPS[0]))
+        backbones = list(
+            dict.fromkeys(method.backbone for method in usable if method.group == group)
+        )
+        backbone = st.radio("Network", backbones, format_func=str.upper, horizontal=True)
+        for method in (m for m in usable if (m.group, m.backbone) == (group, backbone)):
+            toggled = [name for name in chosen if name != method.name] + [method.name] * (
+                method.name not in chosen
+            )
+            st.checkbox(
+                f"**{method.label}**: {method.summary}",
+                disabled=len(toggled) > MOST_MODELS,
+                **bound(
+                    f"model-{method.name}",
+                    method.name in chosen,
+                    lambda _, new=toggled: _choose_models(new),
+                ),  # type: ignore[misc]
+            )
+
+
+def _prior_knowledge(has_truth: bool) -> None:
+    prior = current().comparison.shared.prior
+    modes = list(_PRIOR_MODES)[0 if has_truth else 1 :]
+    mode = "assumed" if isinstance(prior, float) else prior if has_truth else "estimate"
+    st.radio(
+        "The prior that the models get",
+        modes,
+        format_func=_PRIOR_MODES.__getitem__,
+        help="The true one, one that you assume, or one estimated from P and U alone.",
+        **bound("prior-mode", mode, lambda new: _change("prior", 0.2 if new == "assumed" else new)),
+    )
+    if isinstance(prior, float):
+        _slider("prior", 0.01, min_value=min(0.01, prior))
+    st.toggle(**_setting("correction"))
+
+
+def _assumptions(task: Task | None, has_truth: bool) -> None:
+    if has_truth:
+        st.radio(
+            options=list(_LABELLINGS), format_func=_LABELLINGS.__getitem__, **_setting("labelling")
+        )
+        _slider("noise", 0.05, format="percent")
+    _slider("rewire", 0.05, format="percent")
+    if task and task.truth:
+        share = homophily(task.problem.adjacency, task.truth.labels)
+        st.caption(f"Homophily: {share:.0%} of the edges join two positives or two negatives.")
+
+
+def _recipe() -> None:
+    shared = current().comparison.shared
+    _slider("layers", 1)
+    _slider("width", 8)
+    _slider("epochs", 1)
+    st.select_slider(
+        options=sorted({*_LEARNING_RATES, shared.learning_rate}), **_setting("learning_rate")
+    )
+    _slider("pool_share", 0.01, format="percent", disabled=shared.pool_nodes > 0)
+    _slider("pool_nodes", 1)
