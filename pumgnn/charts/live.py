@@ -152,17 +152,21 @@ def bar_chart(
         label = {"formatter": level[0], "position": "insideStartTop"}
         mark = {"yAxis": level[1], "label": label, "lineStyle": {"color": GREY}}
         series[0]["markLine"] = {"silent": True, "symbol": "none", "data": [mark]}
+    scale = (
+        {"interval": 0.25} if top == 1 else {"splitNumber": 4, "axisLabel": {"showMaxLabel": False}}
+    )
     wrapped = {
         "interval": 0,
         "width": 200 // max(2, len(groups)) + 14,
         "overflow": "break",
+        "lineHeight": 15,
         "hideOverlap": False,
     }
     option = _frame(
         title,
         len(bars),
         xAxis=_axis(type="category", data=list(groups), axisLabel=wrapped),
-        yAxis=_axis(splitNumber=4, min=0, max=top, axisLabel={"showMaxLabel": top == 1}),
+        yAxis=_axis(min=0, max=top, **scale),
         tooltip={"trigger": "axis", "confine": True},
         series=series,
     )

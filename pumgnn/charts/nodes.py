@@ -178,6 +178,7 @@ def mix_on_map(
     nodes: np.ndarray,
     kinds: np.ndarray,
     pairs: Sequence[tuple[int, int, float]],
+    pool: Collection[int] = (),
 ) -> Chart:
     """Each (positive, member, λ′) as a segment with its mix on it. PCA is linear, so this is exact."""
     points = run.pca(epoch)
@@ -212,7 +213,7 @@ def mix_on_map(
         kinds[nodes],
         nodes=nodes,
         hover=facts(run, epoch, nodes),
-        pool=[pair[1] for pair in pairs],
+        pool=pool,
         over=over,
         height=340,
     )

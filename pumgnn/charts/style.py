@@ -42,6 +42,8 @@ def model_looks(methods: Sequence[str]) -> list[Look]:
     """The usual models always look the same. Any other takes a look that is not on the chart."""
     taken = [_MODEL_LOOKS.get(name) for name in methods]
     spare = [look for look in _SPARE_LOOKS if look not in taken] or _SPARE_LOOKS
+    dashes = [look.dash for look in taken if look]
+    spare = sorted(spare, key=lambda look: dashes.count(look.dash))
     others = [name for name in dict.fromkeys(methods) if name not in _MODEL_LOOKS]
     return [_MODEL_LOOKS.get(name) or spare[others.index(name) % len(spare)] for name in methods]
 

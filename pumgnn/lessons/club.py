@@ -13,7 +13,7 @@ from pumgnn.lessons.lesson import Finding, Lesson, Values
 from pumgnn.run import Run
 from pumgnn.settings import Settings
 
-FIRST_LABELS = (1, 6)
+FIRST_LABELS = (4, 5, 6)
 
 
 def positives() -> np.ndarray:
@@ -57,7 +57,7 @@ UNLABELLED = Lesson(
     "unlabelled",
     (),
     lambda values: [
-        Settings(dataset="karate", method="naive-gcn", epochs=150, seed=values["seed"])
+        Settings(dataset="karate", method="naive-gcn", epochs=200, seed=values["seed"])
     ],
     _explain,
 )

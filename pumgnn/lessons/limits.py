@@ -1,5 +1,7 @@
 """Lessons 4, 8 and 9: what the methods lean on, and what happens when it gives way."""
 
+from typing import Any
+
 import numpy as np
 
 from pumgnn import roles
@@ -38,7 +40,7 @@ def _graph(runs: list[Run], values: Values, show_truth: bool) -> Finding:
     after, before = (
         homophily(run.task.problem.adjacency, truth_of(run).labels) for run in runs[1:]
     )
-    groups = ["MLP, no edges", f"GCN, homophily {before:.0%}", f"GCN, homophily {after:.0%}"]
+    groups = ["MLP", "GCN, intact", "GCN, rewired"]
     return Finding(
         rewired < mlp < intact,
         {
@@ -93,10 +95,14 @@ def _prior(runs: list[Run], values: Values, show_truth: bool) -> Finding:
 
 
 def _pitfall_runs(values: Values) -> list[Settings]:
+    shared: dict[str, Any] = {
+        "dataset": "digits",
+        "method": "nnpu-gcn",
+        "ratio": 0.2,
+        "epochs": _EPOCHS,
+    }
     return [
-        on_synthetic(
-            values, "nnpu-gcn", epochs=_EPOCHS, labelling=labelling, seed=values["seed"] + offset
-        )[0]
+        Settings(**shared, labelling=labelling, seed=values["seed"] + offset)
         for labelling in (values["labelling"], "random")
         for offset in range(_SEEDS)
     ]
@@ -185,8 +191,8 @@ PITFALLS = Lesson(
         Control(
             "labelling",
             "Labelled first",
-            ("degree", "typical"),
-            "degree",
+            ("typical", "degree"),
+            "typical",
             {"degree": "Well connected", "typical": "Typical"}.__getitem__,
         ),
         Control("perplexity", "t-SNE's perplexity", (2, 3, 5, 10, 20, 50, 100), 3),

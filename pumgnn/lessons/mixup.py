@@ -66,7 +66,7 @@ def _one_step(runs: list[Run], values: Values, show_truth: bool) -> Finding:
         pairs = list(
             zip(pool.partners.tolist(), pool.members.tolist(), pool.weights.tolist(), strict=True)
         )
-        charts = [mix_on_map(run, before, nodes, kinds, pairs)]
+        charts = [mix_on_map(run, before, nodes, kinds, pairs, pool.members.tolist())]
     else:
         marks = {
             "selected": pool.nearest.tolist() * (step == 1),

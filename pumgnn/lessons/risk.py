@@ -11,7 +11,7 @@ from pumgnn.metrics import confusion
 from pumgnn.run import Run
 from pumgnn.task import Truth
 
-_EARLY_EPOCHS = 30
+_EARLY_EPOCHS = 15
 _CLOSE = 0.1
 _AT_HALF, _AT_PRIOR = "0.5", "prior"
 

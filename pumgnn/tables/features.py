@@ -120,7 +120,8 @@ def _gives_away(values: np.ndarray, marked: np.ndarray, n_columns: int, ordered:
         return False
     if own.min() == own.max():
         share = float(np.mean(values == own[0]))
-        return share < 0.7 and share ** (len(own) - 1) * n_columns < 0.005
+        is_copy = not (others == own[0]).any()
+        return is_copy or share < 0.7 and share ** (len(own) - 1) * n_columns < 0.005
     alike = (others >= own.min()) & (others <= own.max()) if ordered else np.isin(others, own)
     if not ordered and len(np.unique(others)) > len(others) / 2:
         return False  # names differ from row to row anyway

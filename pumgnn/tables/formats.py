@@ -19,6 +19,8 @@ from pumgnn.tables.table import Row, Table, build_table, is_comment
 
 csv.field_size_limit(10 << 20)
 
+_NOT_A_ROW = re.compile(r'("?sep=."?|```\w*)\s*')  # Excel's hint, or a Markdown fence
+
 
 def read_tables(source: Source, role: str, notes: list[str]) -> dict[str, Table]:
     """The table for ``role`` ("nodes" or "edges"), and the other one too if the file holds both."""
@@ -40,7 +42,8 @@ def _text(source: Source, notes: list[str]) -> Table:
     def lines() -> Iterator[str]:
         stream = io.TextIOWrapper(io.BytesIO(source.content.rstrip(b"\x1a")), encoding, newline="")
         for line in stream:
-            yield "\n" if re.match(r'"?sep=.', line) and len(line) < 10 else line.lstrip("\ufeff")
+            line = line.lstrip("\ufeff")
+            yield "\n" if _NOT_A_ROW.fullmatch(line) else line
 
     try:
         sample = list(islice((line for line in lines() if line.strip()), 100))

@@ -24,6 +24,8 @@ def is_blank(column: pd.Series) -> np.ndarray:
 
 
 def _bare(column: pd.Series) -> pd.Series:
+    if not column.str.isascii().all():
+        column = column.str.normalize("NFKC")  # full-width digits
     text = column.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
     return text.str.replace(r'^="(.*)"$', r"\1", regex=True).str.replace(
         r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True

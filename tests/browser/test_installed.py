@@ -1,0 +1,101 @@
+"""The package as a user gets it: installed in a new environment, away from the checkout."""
+
+import json
+import os
+import signal
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+TITLES = {
+    "learn": "1. Unlabelled",
+    "pool": "The candidate pool",
+    "embeddings": "Embeddings",
+    "experiments": "Is PUM more accurate",
+    "data": "Rank your own",
+    "glossary": "The figures",
+}
+
+
+def install(folder, target):
+    """Only pumgnn is installed. Its dependencies are borrowed, which spares a second torch."""
+    venv.create(folder)
+    places = {"base": folder, "platbase": folder}
+    scripts, packages = (
+        Path(sysconfig.get_path(name, "venv", places)) for name in ("scripts", "purelib")
+    )
+    pip = [sys.executable, "-m", "pip"]
+    if target == "wheel":
+        subprocess.run([*pip, "wheel", "-q", "--no-deps", "-w", folder, harness.ROOT], check=True)
+    source = next(folder.glob("*.whl")) if target == "wheel" else f"git+{harness.ROOT.as_uri()}"
+    subprocess.run(
+        [
+            *pip,
+            "--python",
+            scripts / Path(sys.executable).name,
+            "install",
+            "-q",
+            "--no-deps",
+            source,
+        ],
+        check=True,
+    )
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return scripts / "pumgnn", packages / "pumgnn"
+
+
+@pytest.mark.parametrize("target", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+def test_every_page_and_command_works_and_ctrl_c_leaves_nothing(
+    visit, tmp_path, target, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    command, package = install(tmp_path / "environment", target)
+
+    def run(*arguments):
+        return subprocess.run(
+            [command, *arguments], cwd=tmp_path, check=True, capture_output=True, text=True
+        ).stdout
+
+    assert (
+        json.loads(
+            run("train", "--dataset", "karate", "--method", "pum-gcn", "--epochs", "3", "--json")
+        )["n_test"]
+        == 7
+    )
+    assert "Wrote 400 rows" in run(
+        "rank", "--nodes", package / "site/assets/samples/nodes.csv", "--out", "ranked.csv"
+    )
+
+    with harness.serve([command, "app", "--no-browser", "--port"], folder=tmp_path) as installed:
+        for link, title in TITLES.items():
+            page = visit(link, at=installed)
+            expect(page.get_by_role("heading", name=title).first).to_be_visible()
+            page.close()
+        page = visit("?dataset=karate&epochs=5&run=1", at=installed)
+        expect(page.locator(".sentence")).to_contain_text("After 5 epochs")
+        expect(page.get_by_role("button", name="Replay")).to_have_css(
+            "background-color", "rgb(79, 70, 200)"
+        )
+        expect(page.locator(".cards").first).to_have_css("display", "grid")
+        listening = [
+            c.laddr.ip
+            for c in installed.process.net_connections()
+            if c.status == psutil.CONN_LISTEN
+        ]
+        assert listening and set(listening) <= {"127.0.0.1", "::1"}
+        if sys.platform == "linux":
+            assert "libtorch" not in Path(f"/proc/{installed.process.pid}/maps").read_text()
+        workers = installed.process.children()
+        installed.process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+        assert workers and psutil.wait_procs([installed.process, *workers], 30)[1] == []

@@ -1,0 +1,114 @@
+import shutil
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from pumgnn import graphs
+from pumgnn.graphs.graph import edge_list
+from pumgnn.metrics import average_precision
+from pumgnn.probe import pagerank_per_degree
+from pumgnn.ranked import Check
+
+
+@pytest.fixture
+def rank(command, tmp_path):
+    def run(nodes, edges=None, *flags):
+        out = tmp_path / "ranked.csv"
+        status, said, err = command(
+            "rank", "--nodes", nodes, *(["--edges", edges] if edges else []), "--out", out, *flags
+        )
+        assert status == 0, err
+        return pd.read_csv(
+            out, dtype={"id": str, "most_similar_positive": str}, keep_default_na=False
+        ), said + err
+
+    return run
+
+
+def test_the_sample_accounts(rank, samples):
+    table, said = rank(samples / "nodes.csv", samples / "edges.csv")
+    truth = pd.read_csv(samples / "truth.csv", dtype={"id": str}).set_index("id")["positive"]
+    assert list(table) == [
+        "id",
+        "score",
+        "rank",
+        "known_positive",
+        "predicted",
+        "most_similar_positive",
+    ]
+    assert sorted(table["id"]) == sorted(truth.index) and list(table["rank"]) == list(range(1, 61))
+    assert table["score"].is_monotonic_decreasing and table["score"].between(0, 1).all()
+    assert set(table["most_similar_positive"]) == set(table["id"][table["known_positive"] == 1])
+    assert truth[table["id"][table["known_positive"] == 0].head(11)].sum() >= 9
+    assert "By default, 10%" in said and "PageRank" in said
+
+
+def test_two_positives_and_ids_that_look_like_formulas(rank, command, tmp_path):
+    ids = ["=1+1", "@sum", "-5", "NA", "007", *map("n{}".format, range(45))]
+    nodes = tmp_path / "nodes.csv"
+    pd.DataFrame({"id": ids, "size": np.sin(range(50)), "label": [1, 1] + [0] * 48}).to_csv(
+        nodes, index=False
+    )
+    table, said = rank(nodes)
+    assert {"'=1+1", "'@sum", "-5", "NA", "007"} < set(table["id"]) and len(table) == 50
+    assert set(table["most_similar_positive"]) == {"'=1+1", "'@sum"} and "unchecked" in said
+    command("rank", "--nodes", nodes, "--out", tmp_path / "ranked.xlsx")
+    cells = [row[0] for row in openpyxl.load_workbook(tmp_path / "ranked.xlsx").active][1:]
+    assert {cell.value for cell in cells} == set(ids) and {cell.data_type for cell in cells} == {
+        "s"
+    }
+
+
+def test_an_input_is_never_overwritten_and_a_failure_keeps_the_old_output(
+    command, samples, tmp_path
+):
+    nodes, link, out = tmp_path / "nodes.csv", tmp_path / "link.csv", tmp_path / "out.csv"
+    shutil.copy(samples / "nodes.csv", nodes)
+    link.hardlink_to(nodes)
+    assert "one of the inputs" in command("rank", "--nodes", nodes, "--out", link)[2]
+    out.write_text("earlier")
+    assert (
+        "needs known negatives"
+        in command("rank", "--nodes", nodes, "--out", out, "--method", "pn-gcn")[2]
+    )
+    assert out.read_text() == "earlier"
+
+
+def test_the_check_says_plainly_when_the_model_is_no_better():
+    assert "no better than PageRank" in str(Check(30, 0.1, 20, 20))
+    assert "not clearly better than chance" in str(Check(30, 0.1, 4, 2))
+    assert Check(30, 0.1, 21, 20).passed
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))]
+)
+def test_cora_as_tables(rank, planetoid_data, tmp_path, seed, record_property):
+    cora = graphs.load("cora")
+    truth = cora.classes == np.bincount(cora.classes).argmax()
+    marked = np.isin(
+        np.arange(len(truth)),
+        np.random.default_rng(seed).choice(np.flatnonzero(truth), 82, replace=False),
+    )
+    bare = pd.DataFrame({"id": range(len(truth)), "label": marked.astype(int)})
+    words = pd.DataFrame((cora.features.toarray() > 0).astype(int)).add_prefix("w")
+    pd.DataFrame(np.column_stack(edge_list(cora.adjacency)), columns=["source", "target"]).to_csv(
+        tmp_path / "edges.csv", index=False
+    )
+
+    def precision(nodes):
+        nodes.to_csv(tmp_path / "nodes.csv", index=False)
+        table, _ = rank(tmp_path / "nodes.csv", tmp_path / "edges.csv")
+        table = table[table["known_positive"] == 0]
+        return average_precision(table["score"].to_numpy(), truth[table["id"].astype(int)])
+
+    pagerank = pagerank_per_degree(cora.adjacency, marked[:, None] * 1.0)[~marked, 0]
+    found = (
+        precision(bare.join(words)),
+        precision(bare),
+        average_precision(pagerank, truth[~marked]),
+    )
+    record_property("average_precision", found)
+    assert found[0] >= 0.85 and found[1] >= found[2]

@@ -1,0 +1,96 @@
+import csv
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from filelock import FileLock
+
+SWEEP = ["reproduce", "rq3", "rq4", "--dataset", "karate", "--seeds", "2", "--epochs", "60"]
+
+
+def rows(folder):
+    with (folder / "runs.csv").open(encoding="utf-8") as file:
+        return sorted(
+            (row | {"seconds": ""} for row in csv.DictReader(file)), key=lambda row: row["run"]
+        )
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    subprocess.run([sys.executable, "-m", "pumgnn", *SWEEP, "--out", folder], check=True)
+    return folder
+
+
+pytestmark = pytest.mark.xdist_group("reproduce")
+
+
+def test_shared_settings_run_once_and_the_report_stands_alone(whole):
+    assert len({row["run"] for row in rows(whole)}) == len(rows(whole)) == 20
+    report = (whole / "report.html").read_text(encoding="utf-8")
+    assert (
+        "Fig. 5.3" in report and "fewer false negatives" in report and "<script src" not in report
+    )
+
+
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_a_stopped_sweep_leaves_no_process_and_resumes(whole, tmp_path, command, how):
+    if sys.platform == "win32":
+        pytest.skip("needs POSIX signals")
+    sweep = subprocess.Popen(
+        [sys.executable, "-m", "pumgnn", *SWEEP, "--out", tmp_path, "--workers", "1"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    while not (tmp_path / "runs.csv").exists() or len(rows(tmp_path)) < 2:
+        assert sweep.poll() is None
+        time.sleep(0.01)
+    workers = psutil.Process(sweep.pid).children()
+    sweep.send_signal(getattr(signal, how))
+    assert sweep.wait() != 0 and workers
+    assert all(p.status() == psutil.STATUS_ZOMBIE for p in psutil.wait_procs(workers, 5)[1])
+    before = (tmp_path / "runs.csv").read_bytes()
+    (tmp_path / "runs.csv").write_bytes(before + b"1,1,0.1.0,dataset=kar")
+    assert command(*SWEEP, "--out", tmp_path)[0] == 0
+    assert (tmp_path / "runs.csv").read_bytes().startswith(before)
+    assert rows(tmp_path) == rows(whole)
+
+
+def test_a_dask_cluster_gives_equal_results(whole, tmp_path, command):
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        assert command(*SWEEP, "--out", tmp_path, "--scheduler", cluster.scheduler_address)[0] == 0
+    assert rows(tmp_path) == rows(whole)
+
+
+def test_a_failed_run_is_reported_and_the_rest_go_on(tmp_path, command, monkeypatch):
+    from pumgnn.experiments import plans
+
+    monkeypatch.setitem(plans.PLANS, "prior", plans.grid(ratio=[1], prior=(0.01, 0.9)))
+    status, _, err = command("reproduce", "prior", *SWEEP[3:], "--out", tmp_path, "--workers", 1)
+    assert status == 1 and "impossible" in err and len(rows(tmp_path)) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("\n1,1,", "\n1,0,", "never mixed"),
+        ("\n1,1,", "\n2,1,", "format 2"),
+        ("format,", "name,", "not a results file"),
+    ],
+)
+def test_foreign_results_are_left_alone(whole, tmp_path, command, old, new, cause):
+    text = (whole / "runs.csv").read_text().replace(old, new)
+    (tmp_path / "runs.csv").write_text(text)
+    status, _, err = command(*SWEEP, "--out", tmp_path)
+    assert status == 2 and cause in err and (tmp_path / "runs.csv").read_text() == text
+
+
+def test_two_sweeps_cannot_share_a_folder(tmp_path, command):
+    with FileLock(tmp_path / ".lock"):
+        assert "Another sweep" in command(*SWEEP, "--out", tmp_path)[2]

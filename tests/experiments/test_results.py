@@ -1,0 +1,74 @@
+"""The verdicts, and the measured results that ship with the app."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from pumgnn import Settings, train
+from pumgnn.experiments import plans
+from pumgnn.experiments.questions import QUESTIONS
+from pumgnn.experiments.results import CLOSE, FAILS, HOLDS, Gap, Results, thesis_figures
+from pumgnn.experiments.store import Store
+from pumgnn.experiments.verdicts import figures_table
+from pumgnn.files import ASSETS
+from pumgnn.settings import run_key
+
+
+@pytest.fixture(scope="module")
+def measured():
+    return Results(Store(ASSETS / "results").rows())
+
+
+def test_the_interval_is_the_paired_t_tests():
+    one, other = [0.5, 0.7, 0.62, 0.9], [0.45, 0.6, 0.6, 0.82]
+    rows = [
+        {"run": run_key(Settings(method=method, seed=seed)), "seed": seed, "f1": f1}
+        for method, column in (("pum-gcn", one), ("pu-gcn", [*other, 0.0]))  # one has no partner
+        for seed, f1 in enumerate(column)
+    ]
+    gap = Results(rows).gap([Settings()], [Settings(method="pu-gcn")])
+    assert (gap.mean - gap.margin, gap.mean + gap.margin) == approx(
+        stats.ttest_rel(one, other).confidence_interval()
+    )
+    assert [gap.verdict(least) for least in (0, 0.06, 0.2)] == [HOLDS, CLOSE, FAILS]
+    assert Gap.of(np.array([0.9])).verdict() == CLOSE
+
+
+def test_all_201_figures_of_the_thesis_have_ours_beside_them(measured):
+    shown = 0
+    for dataset in plans.THESIS_DATASETS:
+        for question in QUESTIONS.values():
+            assert all(claim.gap(measured, dataset) for claim in question.claims)
+            table = figures_table(question, measured, dataset)
+            if len(table):
+                assert table["seeds"].min() >= (3 if dataset == "pubmed" else 5)
+                shown += table["thesis"].count() if "thesis" in table else 0
+    assert shown == len(thesis_figures()) == 201
+
+
+def test_each_supervised_baseline_is_near_table_5_3(measured):
+    for settings in plans.grid(dataset=plans.THESIS_DATASETS, method=plans.SUPERVISED):
+        assert measured.spread(settings)[0] >= thesis_figures()["5.3", run_key(settings)] - 0.04
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "cell",
+    [
+        Settings(),
+        Settings(method="pum-gat", ratio=0.9),
+        Settings(method="recommended"),
+        Settings(method="mixup-conv"),
+        Settings(dataset="citeseer", method="pu-gcn", ratio=0.5, reversed=True),
+        Settings(dataset="pubmed", method="nnpu-gcn"),
+    ],
+    ids=run_key,
+)
+def test_stored_means_equal_a_rerun(measured, planetoid_data, cell):
+    """Another processor rounds differently, which moves single seeds, so this compares means."""
+    stored = measured.values(cell)
+    rerun = [train(replace(cell, seed=seed))["f1"] for seed in stored]
+    assert np.mean(rerun) == approx(np.mean(list(stored.values())), abs=0.04)

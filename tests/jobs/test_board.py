@@ -1,0 +1,127 @@
+import time
+from pathlib import Path
+
+import pytest
+
+from pumgnn import PumgnnError
+from pumgnn.jobs.board import Board
+from pumgnn.jobs.job import Job
+
+
+def job(name, *arguments, key=None, owner="ann", background=False):
+    return Job(key, f"work_samples:{name}", arguments, owner, background)
+
+
+def wait(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def finished(each):
+    wait(lambda: not each.active)
+    return each
+
+
+@pytest.fixture
+def boards(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+    made = []
+    yield (
+        lambda workers=1, **more: (
+            made.append(Board(workers, **{"cache_bytes": 10**6} | more)) or made[-1]
+        )
+    )
+    for board in made:
+        board.close()
+
+
+@pytest.fixture
+def gate(tmp_path):
+    return tmp_path / "open"
+
+
+def blocked(board, gate, **more):
+    blocker = board.submit(job("until_exists", str(gate), **more))
+    wait(lambda: blocker.items)
+    return blocker
+
+
+def test_equal_keys_share_one_job_and_private_jobs_do_not(boards):
+    board = boards()
+    first = board.submit(job("count", 3, key="k"))
+    assert board.submit(job("count", 3, key="k", owner="bob")) is first
+    assert finished(first).items == [0, 1, 2]
+    assert board.submit(job("count", 3, key="k")) is first
+    assert board.submit(job("count", 3)) is not board.submit(job("count", 3))
+
+
+def test_a_crash_fails_one_job_and_a_retry_works(boards):
+    board = boards()
+    crashed, other = board.submit(job("crash", key="k")), board.submit(job("count", 1))
+    assert "stopped unexpectedly" in finished(crashed).error
+    assert finished(other).state == "done"
+    assert finished(board.submit(job("count", 1, key="k"))).state == "done"
+
+
+def test_an_error_reaches_the_visitor_without_a_traceback(boards):
+    assert (
+        finished(boards().submit(job("chatter"))).error
+        == "An unexpected ZeroDivisionError; the log has the details."
+    )
+
+
+def test_work_stops_when_its_last_watcher_leaves(boards, gate):
+    board = boards()
+    shared = blocked(board, gate, key="k")
+    board.find("k", "bob")
+    board.release(shared, "ann")
+    seen = len(shared.items)
+    wait(lambda: len(shared.items) > seen + 20)
+    board.release(shared, "bob")
+    assert finished(shared).state == "cancelled" and board.find("k", "ann") is None
+
+
+def test_work_that_nobody_looks_at_is_cancelled(boards, gate):
+    board = boards(patience_s=0.3)
+    jobs = [board.submit(job("until_exists", str(gate))) for _ in range(2)]
+    assert [finished(each).state for each in jobs] == ["cancelled"] * 2
+
+
+def test_watched_runs_go_first_and_sweeps_take_turns(boards, gate):
+    board = boards()
+    blocked(board, gate)
+    owners = ["ann"] * 3 + ["bob"] * 2
+    jobs = [board.submit(job("stamp", owner=owner, background=True)) for owner in owners]
+    jobs.append(board.submit(job("stamp", owner="cy")))
+    assert [board.place(each) for each in jobs] == [2, 4, 6, 3, 5, 1]
+    gate.touch()
+    order = sorted(jobs, key=lambda each: finished(each).items[0])
+    assert [each.owner for each in order] == ["cy", "ann", "bob", "ann", "bob", "ann"]
+
+
+def test_a_sweep_leaves_a_worker_free(boards, gate):
+    board = boards(2)
+    blocked(board, gate, background=True)
+    waiting = board.submit(job("until_exists", str(gate), background=True))
+    assert finished(board.submit(job("count", 1, owner="bob"))).state == "done"
+    assert waiting.state == "queued"
+
+
+def test_the_queue_is_bounded_for_each_and_for_all(boards, gate):
+    board = boards(queue_limit=3, visitor_limit=2)
+    blocked(board, gate)
+    for owner in ("ann", "ann", "bob"):
+        board.submit(job("count", 1, owner=owner))
+    for owner, message in (("ann", "too many runs"), ("cy", "queue is full")):
+        with pytest.raises(PumgnnError, match=message):
+            board.submit(job("count", 1, owner=owner))
+
+
+def test_the_cache_drops_the_least_recently_used_bytes(boards):
+    board = boards()
+    for key in "abc":
+        finished(board.submit(job("blob", 400_000, key=key)))
+        board.find("a", "ann")
+    assert [board.find(key, "ann") is not None for key in "abc"] == [True, False, True]
