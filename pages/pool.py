@@ -5,7 +5,8 @@ from pumgnn.ui import inspector, pool_view, runs, shell
 with shell.frame("pool"):
     st.title("The candidate pool")
     st.caption(
-        "Each epoch, PUM picks the unlabelled nodes most like a known positive, and mixes them with positives."
+        "Each epoch, PUM picks the unlabelled nodes most like a known positive, "
+        "and mixes them with positives."
     )
     if (models := runs.finished_runs()) and (run := pool_view.choose_model(models)):
         slider, switch = st.columns([4, 1], vertical_alignment="center", gap="medium")

@@ -122,7 +122,8 @@ def _known(y: Any, positives: Iterable[Hashable] | None, rows: dict[Hashable, in
     marks = as_array(y)
     if marks.shape != (len(rows),):
         raise PumgnnError(
-            f"y must have one value for each of the {len(rows)} nodes. For a list of nodes, use positives=."
+            f"y must have one value for each of the {len(rows)} nodes. For a list of nodes, "
+            f"use positives=."
         )
     if marks.dtype.kind not in "biuf" or not np.isin(np.nan_to_num(marks), (1, 0, -1)).all():
         raise PumgnnError("y must be 1 for a known positive, and 0, −1 or NaN for any other node.")

@@ -48,7 +48,7 @@ def confusion(logits: np.ndarray, labels: np.ndarray, threshold: float = 0.5) ->
 
 
 def average_precision(scores: np.ndarray, labels: np.ndarray) -> float:
-    """The mean, over the positives, of the precision among all nodes that score at least as high."""
+    """The mean over the positives of the precision among the nodes that score as high."""
     positives = np.sort(scores[labels])
     if not len(positives):
         return 0.0

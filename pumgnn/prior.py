@@ -86,5 +86,8 @@ def estimate_prior(fitted: Fitted, seed: int) -> Prior:
     )
     warning = None
     if count < FEWEST_TO_TRUST:
-        warning = f"{count} known positives are too few to trust the estimated prior. It tends to run high."
+        warning = (
+            f"{count} known positives are too few to trust the estimated prior. "
+            f"It tends to run high."
+        )
     return Prior(value, "estimated", low, high, warning)

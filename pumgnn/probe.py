@@ -13,7 +13,7 @@ from pumgnn.task import Problem, Stream
 RESTARTS = (0.15, 0.5, 1.0)  # from most trust in the edges to none
 _HOPS = 8
 _FOLDS = 8
-# In mean percentile, which is noisy with few positives: what a departure from the default must gain.
+# What a departure from the default must gain in mean percentile, a noisy figure with few labels.
 _HANDICAPS = (0, 0.015, 0.025)
 _MARGIN = 0.02
 _FEWEST_POSITIVES = 5

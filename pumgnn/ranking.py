@@ -78,7 +78,8 @@ def rank(graph: Graph, settings: Settings) -> Iterator[Stage | Ranking]:
         by_pagerank += _near_top(pagerank, held, reduced, top_share)
     if not folds:
         warnings.append(
-            f"Holding some out takes {_FEWEST_TO_HOLD_OUT} known positives, so this ranking is unchecked."
+            f"Holding some out takes {_FEWEST_TO_HOLD_OUT} known positives, "
+            f"so this ranking is unchecked."
         )
     check = Check(sum(map(len, folds)), top_share, by_model, by_pagerank) if folds else None
     yield Ranking(table, prior, check, warnings)

@@ -32,9 +32,9 @@ class Spec:
             if value in (True, False):
                 return bool(value)
         elif self.kind is not str and isinstance(value, numbers.Real):
-            number = float(value) if abs(value) < 1e300 else float("inf")
+            number: Any = value
             in_range = self.low <= number <= self.high and not isinstance(value, bool)
-            if in_range and (self.kind is float or number.is_integer()):
+            if in_range and (self.kind is float or number == int(number)):
                 return self.kind(number)
         raise PumgnnError(f"{name} cannot be {str(value)[:40]!r}: {self._allowed(str(value))}.")
 
@@ -88,7 +88,8 @@ class Settings:
         "The mixing weight λ is drawn from Beta(α, α). A large α mixes evenly.", float, 0.1, 10)
     epochs: int = _setting(300, "Epochs", "Training steps over the whole graph.", int, 1, 1000)
     layers: int = _setting(2, "Depth", "Layers. Each reaches one hop further.", int, 1, 6)
-    width: int = _setting(32, "Width", "Numbers in a node's embedding; a multiple of 8.", int, 8, 256)
+    width: int = _setting(
+        32, "Width", "Numbers in a node's embedding; a multiple of 8.", int, 8, 256)
     learning_rate: float = _setting(0.01, "Learning rate", "Adam's step size.", float, 0.0001, 0.1)
     pool_share: float = _setting(
         0.1, "Pool size k", "The candidate pool's size, as a share of P.", float, 0, 1)

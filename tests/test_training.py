@@ -2,6 +2,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -65,7 +66,7 @@ def test_recording_for_the_pages_changes_no_number():
         np.mean([e.pool_precision for e in run.epochs[10:]])
     )
     frames = [e.pca.astype(float) for e in run.epochs if e.pca is not None]
-    assert all(a[:, 1] @ b[:, 1] >= 0 for a, b in zip(frames[:-1], frames[1:], strict=True))
+    assert all(a[:, 1] @ b[:, 1] >= 0 for a, b in pairwise(frames))
 
 
 def test_pum_with_an_empty_pool_is_mixup_alone():
@@ -152,7 +153,8 @@ def test_the_prior_used_and_the_true_one_are_both_reported():
         ("import pumgnn; pumgnn.Settings()", "torch streamlit umap"),
         ("from pumgnn import *", "streamlit umap"),
         (
-            "import pumgnn.ui.lesson_view, pumgnn.ui.live_view, pumgnn.ui.further, pumgnn.ui.ranking_view, "
+            "import pumgnn.ui.lesson_view, pumgnn.ui.live_view, pumgnn.ui.further, "
+            "pumgnn.ui.ranking_view, "
             "pumgnn.ui.experiment_view, pumgnn.ui.embedding_view, pumgnn.ui.pool_view",
             "torch umap",
         ),

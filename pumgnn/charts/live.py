@@ -108,7 +108,9 @@ def line_chart(
             splitNumber=3,
             axisLine={"onZero": False},
         ),
-        yAxis=_axis(splitNumber=4, **({"min": 0, "max": 1, "interval": 0.25} if shares else {})),
+        yAxis=_axis(
+            "", splitNumber=4, **({"min": 0, "max": 1, "interval": 0.25} if shares else {})
+        ),
         tooltip={"trigger": "axis", "valueFormatter": "%.3f", "confine": True},
         series=series,
     )
@@ -203,7 +205,7 @@ def moving_scatter(
                 "id": name,
                 "type": "scatter",
                 "name": name,
-                "data": [[*shown[row], ids[row]] for row in rows],
+                "data": [[*shown[row], ids[row]] for row in rows.tolist()],
                 "symbol": look.shape,
                 "symbolSize": look.size,
                 "itemStyle": ring if name == "Pool" else {"color": look.colour, "opacity": 0.8},

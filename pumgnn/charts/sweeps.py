@@ -55,7 +55,10 @@ def panel_chart(panel: Panel, results: Results, **changes: Any) -> Chart | None:
         traces.append(_guide("True prior", [table["prior"].iloc[0]] * 2, [0, 1], "dash"))
     spec = figure(panel.title, traces, showlegend=True, dragmode=False, **axes)
     best = table.loc[table["mean"].idxmax()]
-    alt = f"{panel.title}: means over seeds, from {table['mean'].min():.2f} to {best['mean']:.2f} ({best['model']})."
+    alt = (
+        f"{panel.title}: means over seeds, from {table['mean'].min():.2f} to {best['mean']:.2f} "
+        f"({best['model']})."
+    )
     data = table.assign(settings=table["settings"].map(run_key))
     return Chart(panel.title, alt, spec, lambda: data, height=height)
 

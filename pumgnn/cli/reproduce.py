@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    names = ", ".join([*plans.QUESTIONS, *plans.PLANS])
+    names = ", ".join([*plans.PLANS_BY_QUESTION, *plans.PLANS])
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{names}. Default: all.")
     parser.add_argument("--seeds", type=positive_integer, help="Seeds 0 to N − 1. Default: 5.")
     parser.add_argument("--out", type=Path, default=Path("results"), help="Default: results.")
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     from pumgnn.experiments.report import write_report
     from pumgnn.experiments.store import Store
 
-    quick_names = [*plans.QUESTIONS, "ablation"] if options.quick else []
+    quick_names = [*plans.PLANS_BY_QUESTION, "ablation"] if options.quick else []
     names = plans.expand(options.names or quick_names)
     datasets = options.dataset or (["cora"] if options.quick else plans.THESIS_DATASETS)
     fetch_missing(datasets)

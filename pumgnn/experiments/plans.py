@@ -85,7 +85,7 @@ PLANS: dict[str, list[Settings]] = {
     "prior": grid(method=PRIOR_METHODS, prior=("true", "estimate", *ASSUMED_PRIORS))
     + grid(method=["recommended"], prior=["estimate"], ratio=[0.5]),
 }
-QUESTIONS = {
+PLANS_BY_QUESTION = {
     "rq1": ("table-5.2", "table-5.3"),
     "rq2": ("table-5.4",),
     "rq3": ("fig-5.1",),
@@ -96,10 +96,10 @@ QUESTIONS = {
 
 def expand(names: Sequence[str]) -> list[str]:
     """Research questions as their tables and figures. No name means all."""
-    parts = [part for name in names for part in QUESTIONS.get(name.lower(), [name.lower()])]
+    parts = [part for name in names for part in PLANS_BY_QUESTION.get(name.lower(), [name.lower()])]
     for part in parts:
         if part not in PLANS:
-            known = ", ".join([*QUESTIONS, *PLANS])
+            known = ", ".join([*PLANS_BY_QUESTION, *PLANS])
             raise PumgnnError(f"There is no experiment {part!r}. Choose from {known}.")
     return parts or list(PLANS)
 

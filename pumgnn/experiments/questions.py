@@ -119,7 +119,8 @@ _RQ2 = Question(
 _RQ3 = Question(
     "RQ3 Missed positives",
     "Does PUM cure the habit of answering “negative”?",
-    "The thesis finds that PUM-GCN misses fewer positives than PU-GCN, whatever the labelled share.",
+    "The thesis finds that PUM-GCN misses fewer positives than PU-GCN, "
+    "whatever the labelled share.",
     [
         _beats(
             f"PUM-GCN has fewer false negatives at r = {r:.0%}",
@@ -157,7 +158,8 @@ _RQ4 = Question(
 _RQ5 = Question(
     "RQ5 Depth and α",
     "How much do the settings matter?",
-    "The thesis finds one layer the worst, little change beyond two, and an α of 1 or more the best. "
+    "The thesis finds one layer the worst, little change beyond two, "
+    "and an α of 1 or more the best. "
     "The Cora and CiteSeer columns of its Table 5.5 look swapped; they are shown as printed.",
     [
         Claim("Two layers beat one", _pum(), _pum(layers=[1])),
@@ -181,7 +183,8 @@ _RQ5 = Question(
 _ABLATION = Question(
     "Ablation",
     "Which part of PUM does the work?",
-    "The thesis has no such test. Each step adds one part. Claims are on average over r = 10% and 50%.",
+    "The thesis has no such test. Each step adds one part. "
+    "Claims are on average over r = 10% and 50%.",
     [
         _beats("Mixup alone beats no Mixup", "pu-gcn-m", "pu-gcn", ratio=(0.1, 0.5)),
         _beats("A random pool beats Mixup alone", "pum-gcn-random", "pu-gcn-m", ratio=(0.1, 0.5)),
@@ -206,7 +209,8 @@ _ABLATION = Question(
 _LEADERBOARD = Question(
     "Leaderboard",
     "How far can a PU method get?",
-    "Beyond the thesis. Most of what is lost with few labels comes from letting the risk fall below zero.",
+    "Beyond the thesis. Most of what is lost with few labels comes from letting the risk fall "
+    "below zero.",
     [
         _beats("nnPU-GCN beats PUM-GCN at r = 10%", "nnpu-gcn", "pum-gcn"),
         _beats("Recommended beats nnPU-GCN at r = 10%", "recommended", "nnpu-gcn"),

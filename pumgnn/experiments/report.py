@@ -60,7 +60,8 @@ def write_report(folder: Path, epochs: int) -> Path:
     datasets = [name for name in DATASETS if any(row["dataset"] == name for row in results.rows)]
     body = [
         "<h1>PUM-GNN, rerun</h1>",
-        f"<p>{len(results.rows):,} runs by pumgnn {VERSION}, recipe {RECIPE}. Those of {epochs} epochs are shown. "
+        f"<p>{len(results.rows):,} runs by pumgnn {VERSION}, recipe {RECIPE}. "
+        f"Those of {epochs} epochs are shown. "
         f"Crosses mark the figures of Hong's 2023 thesis. {METHOD_NOTE}</p>",
     ]
     for question in QUESTIONS.values():

@@ -54,7 +54,7 @@ class Results:
         means = [
             [np.mean([cell[seed] for cell in side]) for seed in sorted(seeds)] for side in sides
         ]
-        return Gap.of(np.subtract(*means)) if seeds else None
+        return Gap.of(np.subtract(means[0], means[1])) if seeds else None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ FORMAT = 1
 Row = dict[str, Any]
 
 
-def cells(row: Row) -> dict[str, str]:
+def cells(row: Mapping[str, Any]) -> dict[str, str]:
     """A row as it is stored. Six digits are more than any figure here has."""
 
     def cell(value: Any) -> str:
@@ -89,7 +90,8 @@ class Store:
             )
         if str(stored.get("recipe")) != str(RECIPE):
             raise PumgnnError(
-                f"{path} holds results of recipe {stored.get('recipe')} and this is recipe {RECIPE}. "
+                f"{path} holds results of recipe {stored.get('recipe')} and this is recipe "
+                f"{RECIPE}. "
                 "They are never mixed: choose another --out."
             )
 

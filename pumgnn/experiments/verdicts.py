@@ -11,7 +11,8 @@ from pumgnn.experiments.questions import Question
 from pumgnn.experiments.results import CLOSE, FAILS, HOLDS, Results
 
 METHOD_NOTE = (
-    "A verdict rests on the gap between two settings, taken seed by seed. It holds, or does not, when "
+    "A verdict rests on the gap between two settings, taken seed by seed. It holds, "
+    "or does not, when "
     "the gap's whole 95% t-interval (the ± shown) lies on one side of what is claimed."
 )
 _BADGES = {HOLDS: ("holds", "✓"), FAILS: ("fails", "✗"), CLOSE: ("close", "≈")}

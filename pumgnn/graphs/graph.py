@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
 
-Features = np.ndarray | sp.csr_array
+Features: TypeAlias = np.ndarray | sp.csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,12 @@ class Graph:
 
     def node_id(self, node: int) -> str:
         return str(node) if self.ids is None else self.ids[node]
+
+    def node_named(self, text: str) -> int | None:
+        if self.ids is not None:
+            return self.ids.index(text) if text in self.ids else None
+        is_node = text.isdecimal() and len(text) < 10 and int(text) < self.n_nodes
+        return int(text) if is_node else None
 
 
 def undirected(sources: np.ndarray, targets: np.ndarray, n_nodes: int) -> sp.csr_array:
@@ -93,7 +100,7 @@ def homophily(adjacency: sp.csr_array, labels: np.ndarray) -> float:
 
 
 def looks_like_counts(table: Features) -> bool:
-    """Many columns, mostly zero and never negative: words, to be scaled by row and not by column."""
+    """Many columns, mostly zero and never negative: words, which are scaled by row."""
     n_rows, n_columns = table.shape
     return bool(
         n_columns >= 30 and table.min() >= 0 and (table != 0).sum() < 0.25 * n_rows * n_columns

@@ -7,7 +7,7 @@ import numpy as np
 
 from pumgnn import graphs, roles
 from pumgnn.charts.chart import Chart
-from pumgnn.charts.nodes import drawn_graph
+from pumgnn.charts.drawings import drawn_graph
 from pumgnn.graphs.graph import Graph
 from pumgnn.lessons.lesson import Finding, Lesson, Values
 from pumgnn.run import Run

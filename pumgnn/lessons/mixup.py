@@ -6,7 +6,8 @@ from scipy.special import expit
 from pumgnn import pool_history, roles
 from pumgnn.charts import curves
 from pumgnn.charts.live import bar_chart
-from pumgnn.charts.nodes import facts, mix_on_map, node_map
+from pumgnn.charts.nodes import facts, node_map
+from pumgnn.charts.pool import mix_on_map
 from pumgnn.charts.style import GREY, ORANGE
 from pumgnn.lessons.lesson import Control, Finding, Lesson, Values, on_synthetic, percent, two
 from pumgnn.lessons.risk import coloured, truth_of
@@ -49,7 +50,8 @@ def _mixup(runs: list[Run], values: Values, show_truth: bool) -> Finding:
             curves.mixing_weights(values["alpha"], weight),
         ],
         [
-            rf"\tilde h = {weight:.2f}\, h_{{\text{{positive {known}}}}} + {1 - weight:.2f}\, h_{{\text{{unlabelled {other}}}}}"
+            rf"\tilde h = {weight:.2f}\, h_{{\text{{positive {known}}}}} + {1 - weight:.2f}\, "
+            rf"h_{{\text{{unlabelled {other}}}}}"
         ],
     )
 

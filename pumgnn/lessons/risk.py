@@ -47,8 +47,10 @@ def _without_negatives(runs: list[Run], values: Values, show_truth: bool) -> Fin
     )
     formula = (
         rf"\begin{{aligned}} R &= {positive} + {negative} &&\text{{(Eq. 8)}} \\"
-        rf"{negative} &= {unlabelled} - {correction} = {number['unlabelled']} - {number['correction']} = {number['negative']} &&\text{{(Eq. 9)}} \\"
-        rf"R &= {number['positive']} + {number['unlabelled']} - {number['correction']} = {record.risk:.2f} &&\text{{(Eq. 10)}} \end{{aligned}}"
+        rf"{negative} &= {unlabelled} - {correction} = {number['unlabelled']} - "
+        rf"{number['correction']} = {number['negative']} &&\text{{(Eq. 9)}} \\"
+        rf"R &= {number['positive']} + {number['unlabelled']} - {number['correction']} = "
+        rf"{record.risk:.2f} &&\text{{(Eq. 10)}} \end{{aligned}}"
     )
     estimate = curves.term_lines(run, _EARLY_EPOCHS, ["negative"])
     if show_truth:
@@ -121,8 +123,10 @@ def _non_negative(runs: list[Run], values: Values, show_truth: bool) -> Finding:
     problem, prior, end = plain.task.problem, truth_of(plain).prior, plain.settings.epochs
     share = problem.labelled_share
     formula = (
-        rf"R = {coloured('positive', 'π R_p^+')} + \max\big(0,\; {coloured('unlabelled', '(1-w) R_u^-')}"
-        rf" - {coloured('correction', '(π-w) R_p^-')}\big), \qquad π = {prior:.2f},\; w = {share:.2f}"
+        rf"R = {coloured('positive', 'π R_p^+')} + \max\big(0,\; "
+        rf"{coloured('unlabelled', '(1-w) R_u^-')}"
+        rf" - {coloured('correction', '(π-w) R_p^-')}\big), "
+        rf"\qquad π = {prior:.2f},\; w = {share:.2f}"
     )
     return Finding(
         fixed.scores().f1 > plain.scores().f1 + 0.1,

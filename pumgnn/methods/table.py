@@ -29,7 +29,7 @@ _LEARNERS: dict[str, type[Learner]] = {
 def prepare(
     problem: Problem, settings: Settings, true_prior: float | None
 ) -> Generator[Stage | Prior, None, Learner]:
-    """Yields the stages and the prior, and returns the learner. With no true prior, estimates one."""
+    """Yields the stages and the prior, estimated if none is true, and returns the learner."""
     method = method_of(settings)
     if method.objective == "grab":
         return (yield from grab.best_round(problem, settings))

@@ -60,7 +60,9 @@ def encode(
             values = np.nan_to_num(values, nan=-np.inf)
         else:
             kinds[name] = "dropped: the same in every row"
-        if _gives_away(values, marked, len(columns), ordered=name in numeric):
+        if not kinds[name].startswith("dropped") and _gives_away(
+            values, marked, len(columns), ordered=name in numeric
+        ):
             leaks.append(name)
 
     _report(kinds, filled, notes)
@@ -70,6 +72,12 @@ def encode(
             "If it was filled in after they became known, leave it out (--ignore-column)."
         )
     return Encoded(*_stack(numeric, blocks), kinds)
+
+
+def _filled_in(values: np.ndarray) -> np.ndarray:
+    """Blanks get the median. A column of ones and blanks is a tick box, so there they get 0."""
+    known = values[~np.isnan(values)]
+    return np.nan_to_num(values, nan=0.0 if (known == 1).all() else float(np.median(known)))
 
 
 def _as_switch(column: pd.Series) -> np.ndarray | None:
@@ -121,7 +129,7 @@ def _gives_away(values: np.ndarray, marked: np.ndarray, n_columns: int, ordered:
     if own.min() == own.max():
         share = float(np.mean(values == own[0]))
         is_copy = not (others == own[0]).any()
-        return is_copy or share < 0.7 and share ** (len(own) - 1) * n_columns < 0.005
+        return is_copy or (share < 0.7 and share ** (len(own) - 1) * n_columns < 0.005)
     alike = (others >= own.min()) & (others <= own.max()) if ordered else np.isin(others, own)
     if not ordered and len(np.unique(others)) > len(others) / 2:
         return False  # names differ from row to row anyway

@@ -131,7 +131,8 @@ def _workbook(source: Source, role: str, notes: list[str]) -> dict[str, Table]:
         raise
     except Exception as error:  # openpyxl raises whatever its parsers do
         raise PumgnnError(
-            f"{source.name} is not a readable xlsx workbook. Unpack it, or save it again as xlsx or CSV."
+            f"{source.name} is not a readable xlsx workbook. Unpack it, "
+            f"or save it again as xlsx or CSV."
         ) from error
 
 

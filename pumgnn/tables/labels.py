@@ -39,11 +39,12 @@ def find_label_column(nodes: Table, id_column: str | None, positive: str | None)
     candidates = list(few) if positive is not None and len(few) == 1 else marks
     if len(candidates) == 1:
         return candidates[0]
-    which = (
-        f"could be any of {names.listed(candidates)}" if candidates else "is not among its columns"
-    )
+    if candidates:
+        problem = f"could be any of {names.listed(candidates)}"
+    else:
+        problem = f"was not recognised among {names.listed(nodes.columns)}"
     raise PumgnnError(
-        f"{nodes.file}: the label {which}{'' if candidates else f' ({names.listed(nodes.columns)})'}. "
+        f"{nodes.file}: the label {problem}. "
         "Name the column that marks the known positives (--label-column)."
     )
 

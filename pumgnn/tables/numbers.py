@@ -58,7 +58,8 @@ def as_numbers(table: Table, name: str, mark: str | None) -> np.ndarray | None:
     def refuse(wrong: pd.Series, problem: str) -> PumgnnError:
         row = wrong.index[wrong].min()
         return PumgnnError(
-            f"{table.file}, row {row}, column {names.quoted(name)}: {names.quoted(column[row])} {problem}"
+            f"{table.file}, row {row}, column {names.quoted(name)}: "
+            f"{names.quoted(column[row])} {problem}"
         )
 
     if not either.all():
@@ -73,14 +74,8 @@ def as_numbers(table: Table, name: str, mark: str | None) -> np.ndarray | None:
         )
     marked = text.str.contains("[.,]")
     # Where every value has the mark, the two readings differ by a factor that scaling removes.
-    if (
-        mark is None
-        and table.delimiter == ";"
-        and fits["."].all()
-        and fits[","].all()
-        and marked.any()
-        and not marked.all()
-    ):
+    is_open = mark is None and table.delimiter == ";" and (fits["."] & fits[","]).all()
+    if is_open and 0 < marked.mean() < 1:
         raise refuse(marked, "could hold decimals or thousands. Remove the thousands separators.")
     text = text.str.replace("," if style == "." else ".", "").str.replace(",", ".")
     numbers = np.full(len(column), np.nan)
@@ -94,7 +89,7 @@ def _finite(numbers: pd.Series) -> np.ndarray:
 
 
 def _as_dates(column: pd.Series, filled: np.ndarray) -> np.ndarray | None:
-    """Seconds since 1970. Dates that read as day-first and as month-first are left as categories."""
+    """Seconds since 1970. Dates that could be day-first or month-first stay categories."""
     text = column[filled]
     if len(text) and text.str.match(r"\d{4}-\d\d-\d\d").all():
         readings = [pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)]

@@ -174,7 +174,8 @@ def _label(
             "negative" if choices.complete else "unlabelled, not negative",
         )
         notes.append(
-            f"In {names.quoted(column)}, {names.listed(cells[marked].unique().tolist())} is positive. "
+            f"In {names.quoted(column)}, {names.listed(cells[marked].unique().tolist())} is "
+            f"positive. "
             f"All else ({names.listed(cells[~marked].unique().tolist())}) is {rest}."
         )
     return column, marked
@@ -198,7 +199,8 @@ def _with_edge_nodes(
 
 def _no_match(node_ids: pd.Series, ends: pd.Series, edge_file: str, node_file: str) -> str:
     return (
-        f"No edge's ids occur in the node table: {edge_file} has ids like {names.quoted(ends.iloc[0])}, "
+        f"No edge's ids occur in the node table: {edge_file} has ids like "
+        f"{names.quoted(ends.iloc[0])}, "
         f"and {node_file} like {names.quoted(node_ids.iloc[0])}. "
         "Use the same ids in both, or name the id column (--id-column)."
     )

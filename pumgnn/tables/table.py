@@ -98,24 +98,10 @@ def _header_cells(header: list[str], below: list[list[str]], width: int) -> list
 
 def _find_start(rows: list[list[str]]) -> tuple[int, bool]:
     """The table's first row, and whether that is a header."""
-    counts = [sum(map(bool, row)) for row in rows]
-    usual = sorted(counts)[len(counts) // 2]
     width = _usual_width(rows)
     for start, row in enumerate(rows[:-1]):
-        if is_comment(row[0]):
-            continue
         below = rows[start + 1 :]
-        sparse = counts[start] < max(2, usual / 2 + 0.5) <= max(counts)
-        titled = sparse or len(row) < width - 1
-        if titled and any(
-            _is_sure_header(rows[i], rows[i + 1 :])
-            for i in range(start + 1, min(start + 8, len(rows) - 1))
-            if counts[i] > counts[start]
-        ):
-            continue
-        if counts[start] == 1 < min(counts[start + 1 :][:10]) and (
-            len(row) < width or " " in "".join(row)
-        ):
+        if is_comment(row[0]) or _is_title(row, below, width):
             continue
         if _is_sure_header(row, below) or not _is_like_data(row, below):
             return start, True
@@ -123,6 +109,17 @@ def _find_start(rows: list[list[str]]) -> tuple[int, bool]:
         commented = start > 0 and len(rows[start - 1]) == width > 1
         return (start - 1, True) if commented and is_comment(rows[start - 1][0]) else (start, False)
     return len(rows) - 1, _is_sure_header(rows[-1], [])
+
+
+def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
+    """A thin row above a fuller header, or a lone phrase above rows of several cells."""
+    filled, *under = (sum(map(bool, each)) for each in (row, *below))
+    usual = sorted(under)[len(under) // 2]
+    is_thin = filled < max(2, usual / 2 + 0.5) or len(row) < width - 1
+    fuller = (i for i in range(min(7, len(below) - 1)) if under[i] > filled)
+    if is_thin and any(_is_sure_header(below[i], below[i + 1 :]) for i in fuller):
+        return True
+    return filled == 1 < min(under[:10]) and (len(row) < width or " " in "".join(row))
 
 
 def _is_sure_header(row: list[str], below: list[list[str]]) -> bool:
@@ -158,7 +155,8 @@ def _even_rows(file: str, rows: Iterable[Row], width: int, notes: list[str]) -> 
         if len(cells) != width:
             if "".join(cells[width:]).strip():
                 raise PumgnnError(
-                    f"{file}, row {number}: {len(cells)} cells, where the table has {width} columns. "
+                    f"{file}, row {number}: {len(cells)} cells, "
+                    f"where the table has {width} columns. "
                     "Put quotes around any cell that holds the separator."
                 )
             if len(cells) < width:

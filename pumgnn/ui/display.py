@@ -42,7 +42,8 @@ def card(
         for name, value in figures.items()
     )
     head = f"<b>{escape(title)}</b>" + (f"<em>{escape(flag)}</em>" if flag else "")
-    return f'<div class="card" style="border-color:{colour}">{head}{f"<dl>{pairs}</dl>" if pairs else ""}{more}</div>'
+    body = f"<dl>{pairs}</dl>" if pairs else ""
+    return f'<div class="card" style="border-color:{colour}">{head}{body}{more}</div>'
 
 
 def cards(items: Sequence[str]) -> None:

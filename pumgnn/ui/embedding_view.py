@@ -1,6 +1,7 @@
 """The Embeddings page's maps."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -16,9 +17,13 @@ from pumgnn.ui.display import show_all
 from pumgnn.ui.session import current
 
 _SEEN, _TRUTH, _PREDICTION, _ERROR = "Learner's view", "Truth", "Prediction", "Error"
+MAPS = ("PCA", work.TSNE, work.UMAP)
 _SHAPES = {
     "PCA": "Higher scores lie to the right. Each axis is stretched to fill the plot.",
-    "other": "A long worm is no fault: one logit is all that training asks for, so the embedding flattens towards a line.",
+    "other": (
+        "A long worm is no fault: one logit is all that training asks for, "
+        "so the embedding flattens towards a line."
+    ),
 }
 
 
@@ -35,9 +40,7 @@ def _controls(first: Run) -> tuple[str, str, int]:
             session.show_truth = chosen == _TRUTH
 
     with st.container(horizontal=True, gap="medium"):
-        kind = st.segmented_control(
-            "Map", ["PCA", work.TSNE, work.UMAP], required=True, **kept("map", "PCA")
-        )
+        kind = st.segmented_control("Map", MAPS, required=True, **kept("map", "PCA"))
         st.segmented_control(
             "Colour by", views, required=True, **bound("colouring", view, colour_by)
         )
@@ -57,10 +60,10 @@ def _kinds(run: Run, view: str, epoch: int) -> np.ndarray:
     return runs.kinds(run)
 
 
-def _select(nodes: list[int]) -> None:
+def _select(run: Run, nodes: list[int]) -> None:
     current().selected = nodes
     if len(nodes) == 1:
-        inspector.pick(nodes)
+        inspector.picker(run)(nodes)
 
 
 def draw(models: Sequence[Run]) -> int:
@@ -93,17 +96,22 @@ def draw(models: Sequence[Run]) -> int:
         )
         for run, placed, pool in zip(models, points, pools, strict=True)
     ]
-    show_all(charts, "map", on_pick=_select)
+    show_all(charts, "map", on_pick=partial(_select, first))
     total = first.graph.n_nodes
     sample = (
         f"All {total:,} nodes."
         if len(nodes) == total
-        else f"A sample of {len(nodes):,} of {total:,} nodes, the same for each model, with every pool member."
+        else (
+            f"A sample of {len(nodes):,} of {total:,} nodes, the same for each model, "
+            f"with every pool member."
+        )
     )
     st.caption(
         f"{sample} Drag a box to light those nodes up in every map, or click one to inspect it."
     )
     st.caption(_SHAPES["PCA" if kind == "PCA" else "other"])
     if session.selected:
-        st.button(f"Clear the selection of {len(session.selected):,}", on_click=_select, args=([],))
+        st.button(
+            f"Clear the selection of {len(session.selected):,}", on_click=_select, args=(first, [])
+        )
     return epoch

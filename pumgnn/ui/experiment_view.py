@@ -143,7 +143,8 @@ def _own_sweep() -> None:
         return
     if len(runs) > sweeps.MOST_RUNS:
         raise PumgnnError(
-            f"That is {len(runs)} runs, and the page takes {sweeps.MOST_RUNS}. Use pumgnn train for more."
+            f"That is {len(runs)} runs, and the page takes {sweeps.MOST_RUNS}. "
+            f"Use pumgnn train for more."
         )
     if (results := sweeps.on_request("sweep", f"Start {len(runs)} runs", runs)) and results.rows:
         panels = [Panel("F1", plan, "ratio"), Panel("Ranking", plan, "ratio", "average_precision")]

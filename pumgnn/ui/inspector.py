@@ -1,13 +1,13 @@
 """One node up close: its neighbourhood, its strongest features and its score over time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 import numpy as np
 import streamlit as st
 
 from pumgnn.charts import curves
-from pumgnn.charts.nodes import neighbourhood
+from pumgnn.charts.drawings import neighbourhood
 from pumgnn.graphs.graph import Graph, neighbours
 from pumgnn.narration import count
 from pumgnn.run import Run
@@ -19,51 +19,51 @@ from pumgnn.ui.session import current
 _FEATURES_SHOWN = 8
 
 
-def pick(nodes: list[int]) -> None:
-    if nodes:
-        current().inspected = int(nodes[-1])
-        current().kept.pop("unknown-node", None)
+def picker(run: Run) -> Callable[[list[int]], None]:
+    """What a click on one of this run's plots does."""
+
+    def pick(nodes: list[int]) -> None:
+        if nodes:
+            current().inspected[run.settings.dataset] = run.graph.node_id(int(nodes[-1]))
+
+    return pick
 
 
-def _look_up(text: str) -> None:
-    session, text = current(), text.strip()
-    graph = session.graph
-    ids = graph.ids or [str(node) for node in range(graph.n_nodes)]
-    session.inspected = ids.index(text) if text in ids else None
-    session.kept["unknown-node"] = "" if text in ids else text
+def inspected_node(run: Run) -> int | None:
+    return run.graph.node_named(current().inspected.get(run.settings.dataset, ""))
 
 
-def draw(models: Sequence[Run], epoch: int) -> None:
+def draw(models: Sequence[Run], epoch: int, moving: bool = False) -> None:
     session, first = current(), models[0]
-    graph, node, unknown = first.graph, session.inspected, session.kept.get("unknown-node", "")
+    graph, dataset, node = first.graph, first.settings.dataset, inspected_node(first)
+    typed = session.inspected.get(dataset, "")
     st.header("Node inspector")
-    shown = unknown if node is None else graph.node_id(node)
     st.text_input(
         "Node id",
         placeholder="Type an id, or click a node in a plot",
         width=320,
-        **bound("node-id", shown, _look_up),
+        **bound("node-id", typed, lambda text: session.inspected.update({dataset: text.strip()})),
     )
     if node is None:
-        if unknown:
-            last = graph.node_id(graph.n_nodes - 1)
-            notice(
-                "warning",
-                f"No node has the id {unknown!r}. They run from {graph.node_id(0)} to {last}.",
-            )
+        if typed:
+            ends = f"{graph.node_id(0)} to {graph.node_id(graph.n_nodes - 1)}"
+            notice("warning", f"No node has the id {typed!r}. They run from {ends}.")
         return
     kinds = runs.kinds(first)
     about, around, scores = st.columns([2, 3, 3], gap="medium")
     with about:
         links = count(len(neighbours(first.task.problem.adjacency, node)), "neighbour")
-        facts = f"<p>{kinds[node]}, {_part(first, node)}, {links}.</p><p><b>Strongest features</b><br>{_features(graph, node)}</p>"
+        facts = (
+            f"<p>{kinds[node]}, {_part(first, node)}, {links}.</p>"
+            f"<p><b>Strongest features</b><br>{_features(graph, node)}</p>"
+        )
         cards([card(f"Node {graph.node_id(node)}", {}, more=facts)])
         picture(graph, node)
     with around:
-        if session.player.playing:  # Plotly would redraw it from nothing at every tick
+        if moving:  # Plotly would redraw it from nothing at every tick
             st.caption("Pause to see its neighbourhood.")
         else:
-            show(neighbourhood(first, node, kinds, epoch), "inspected-neighbours", pick)
+            show(neighbourhood(first, node, kinds, epoch), "inspected-neighbours", picker(first))
     with scores:
         show(curves.node_scores(models, node, epoch), "inspected-scores")
 

@@ -11,7 +11,7 @@ from pumgnn.lessons import LESSONS, club, text
 from pumgnn.lessons.lesson import Control, Finding, Lesson, Values
 from pumgnn.run import Run
 from pumgnn.settings import as_text
-from pumgnn.ui import projections, shell, work
+from pumgnn.ui import inspector, projections, shell, work
 from pumgnn.ui.controls import bound, kept
 from pumgnn.ui.display import grid, notice, show, show_all
 from pumgnn.ui.runs import RECORDED_RUN, truth_switch
@@ -125,7 +125,7 @@ def _controls(lesson: Lesson) -> None:
         )
 
 
-def _finding(lesson: Lesson, values: Values) -> Finding | None:
+def _trained(lesson: Lesson, values: Values) -> list[Run] | None:
     session, plan = current(), lesson.runs(values)
     graph, orders = graphs.load(plan[0].dataset), [work.order_for(RECORDED_RUN, s) for s in plan]
     if lesson is club.UNLABELLED:
@@ -136,8 +136,7 @@ def _finding(lesson: Lesson, values: Values) -> Finding | None:
     jobs = work.follow("lesson", orders)
     if not work.wait_for(jobs, "Training", plan[0].epochs) or work.show_failures("lesson"):
         return None
-    runs = [Run(settings, graph, job.items) for settings, job in zip(plan, jobs, strict=True)]
-    return lesson.explain(runs, values, session.show_truth)
+    return [Run(settings, graph, job.items) for settings, job in zip(plan, jobs, strict=True)]
 
 
 def _experiment(lesson: Lesson, words: text.Text, values: Values, guess: str) -> None:
@@ -146,23 +145,17 @@ def _experiment(lesson: Lesson, words: text.Text, values: Values, guess: str) ->
     with st.container():
         if complaint := current().kept.pop("complaint", None):
             notice("info", complaint)
-        finding = _finding(lesson, values)
-    if finding is None:
-        st.space(360)
+        runs = _trained(lesson, values)
+    if runs is None:
+        st.space(360)  # about what the results take, so the buttons below stay put
         return
+    finding = lesson.explain(runs, values, current().show_truth)
     with st.container():
         if finding.section:
             st.markdown(words.filled(finding.section, finding.numbers))
         for formula in finding.formulas:
             st.latex(formula)
-    for index, (place, chart) in enumerate(
-        zip(grid(len(finding.charts), 2), finding.charts, strict=True)
-    ):
-        with place:
-            clickable = lesson is club.UNLABELLED and index == 0
-            # A new key after each click, or Plotly would keep that point selected.
-            key = f"{lesson.slug}-{index}-{current().kept.get('clicks', 0) * clickable}"
-            show(chart, key, _toggle_label if clickable else None)
+    _charts(lesson, finding, runs[0])
     if finding.maps:
         _maps(finding)
     with st.container(border=True):
@@ -178,6 +171,19 @@ def _experiment(lesson: Lesson, words: text.Text, values: Values, guess: str) ->
             "If it holds" if finding.holds else "If it does not", finding.numbers
         )
         st.markdown(f"**{opening}** {outcome}\n\n{words.filled('Why', finding.numbers)}")
+    if inspector.inspected_node(runs[0]) is not None and not finding.charts[0].live:
+        inspector.draw(runs[:1], runs[0].settings.epochs)
+
+
+def _charts(lesson: Lesson, finding: Finding, run: Run) -> None:
+    for index, place in enumerate(grid(len(finding.charts), 2)):
+        chart, key = finding.charts[index], f"{lesson.slug}-{index}"
+        with place:
+            if lesson is club.UNLABELLED and index == 0:
+                # A new key after each click, or Plotly would keep that point selected.
+                show(chart, f"{key}-{current().kept.get('clicks', 0)}", _toggle_label)
+            else:
+                show(chart, key, None if chart.live else inspector.picker(run))
 
 
 def _maps(finding: Finding) -> None:

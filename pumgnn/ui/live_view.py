@@ -74,7 +74,10 @@ def _status(state: runs.Progress, epoch: int) -> str:
     if epoch:
         return narration.what_happened(state.runs, epoch)
     if not current().started:
-        return "Press Train to watch the models learn from the known positives alone. New to this? Start with Learn, at the top."
+        return (
+            "Press Train to watch the models learn from the known positives alone. "
+            "New to this? Start with Learn, at the top."
+        )
     waiting = [job for job in state.jobs if not job.items]
     stage = next((run.stage for run in state.runs if run.stage and not run.epochs), None)
     return work.queue_place(waiting) or f"{stage or 'Starting'}…"
@@ -139,16 +142,17 @@ def _charts(models: Sequence[Run], epoch: int, export: bool) -> None:
     for index, (place, run) in enumerate(zip(places, models, strict=True)):
         with place:
             chart = curves.embedding(run, epoch, nodes, runs.kinds(run))
-            show(chart, f"embedding-{index}", inspector.pick, export)
+            show(chart, f"embedding-{index}", inspector.picker(run), export)
     st.caption(
         f"Embeddings by PCA, as of epoch {models[0].frame(epoch).number}: {len(nodes):,} of "
-        f"{models[0].graph.n_nodes:,} nodes, with higher scores to the right. Click one to inspect it."
+        f"{models[0].graph.n_nodes:,} nodes, with higher scores to the right. "
+        f"Click one to inspect it."
     )
 
 
 def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
     with st.container():
-        inspector.draw(models, epoch)
+        inspector.draw(models, epoch, moving)
     if models[0].task.truth:
         st.header("Move the threshold")
         threshold = st.slider(
@@ -156,7 +160,10 @@ def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
             0.01,
             0.99,
             step=0.01,
-            help="Every other figure uses 0.5. This is for looking: choosing it by the test nodes would be cheating.",
+            help=(
+                "Every other figure uses 0.5. This is for looking: "
+                "choosing it by the test nodes would be cheating."
+            ),
             **kept("threshold", 0.5),
         )
         scorecards.confusion_matrices(models, epoch, threshold)
@@ -164,7 +171,8 @@ def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
     if with_terms and not moving:
         st.header("The risk, term by term")
         st.caption(
-            "The risk on negatives is “U as negative” less “P as negative”. A true risk could never go below zero."
+            "The risk on negatives is “U as negative” less “P as negative”. "
+            "A true risk could never go below zero."
         )
         names = st.pills(
             "Terms",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,8 +10,9 @@ from scipy.special import expit
 
 from pumgnn import pool_history
 from pumgnn.charts.curves import looks_of
+from pumgnn.charts.drawings import neighbourhood
 from pumgnn.charts.live import Line, line_chart
-from pumgnn.charts.nodes import neighbourhood, pool_map
+from pumgnn.charts.pool import pool_map
 from pumgnn.comparison import MOST_MODELS
 from pumgnn.run import Run
 from pumgnn.ui import inspector, runs
@@ -20,7 +22,10 @@ from pumgnn.ui.session import current
 
 _TWIN = 0.999999
 _WHY = {
-    "cosine": "is number {rank} of {others:,} unlabelled nodes by similarity to a positive, and the top {size} form the pool",
+    "cosine": (
+        "is number {rank} of {others:,} unlabelled nodes by similarity to a positive, "
+        "and the top {size} form the pool"
+    ),
     "random": "was drawn by chance, as one of {size} among {others:,} unlabelled nodes",
     "logit": "has a logit of the same sign as a positive's, and chance chose {size} such nodes",
 }
@@ -49,10 +54,10 @@ def _add_pum() -> None:
 
 def over_time(run: Run, epoch: int) -> None:
     end, look = run.settings.epochs, looks_of([run])[0]
-    shared = {"x_end": end, "shares": True, "cursor": epoch, "height": 252}
+    shared: dict[str, Any] = {"x_end": end, "shares": True, "cursor": epoch, "height": 252}
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        show(pool_map(run, epoch, runs.kinds(run)), "pool-map", inspector.pick)
+        show(pool_map(run, epoch, runs.kinds(run)), "pool-map", inspector.picker(run))
     with right:
         if runs.shows_truth(run):
             shares = Line(run.label, {e.number: e.pool_precision or 0 for e in run.epochs}, look)
@@ -60,15 +65,15 @@ def over_time(run: Run, epoch: int) -> None:
             show(
                 line_chart("Truly positive share of the pool", [shares], level=level, **shared),
                 "pool-precision",
-            )  # type: ignore[arg-type]
+            )
         turnover = Line(run.label, pool_history.turnover(run, end), look)
-        show(line_chart("Turnover: share of new members", [turnover], **shared), "pool-turnover")  # type: ignore[arg-type]
+        show(line_chart("Turnover: share of new members", [turnover], **shared), "pool-turnover")
 
 
 def members(run: Run, epoch: int) -> None:
     pool, name = run.at(epoch).pool, run.graph.node_id
     assert pool is not None
-    nodes, inspected = pool.members.tolist(), current().inspected
+    nodes, inspected = pool.members.tolist(), inspector.inspected_node(run)
     st.header(f"The pool at epoch {epoch}")
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -87,7 +92,7 @@ def members(run: Run, epoch: int) -> None:
             "Member",
             nodes,
             format_func=name,
-            **bound("member", chosen, lambda n: inspector.pick([n])),
+            **bound("member", chosen, lambda n: inspector.picker(run)([n])),
         )
         row = int(np.flatnonzero(pool.members == node)[0])
         why = _WHY[run.method.pool or ""].format(
@@ -95,18 +100,25 @@ def members(run: Run, epoch: int) -> None:
         )
         weight = float(pool.weights[row])
         paragraph(
-            f"Node {name(node)} {why}. Its nearest positive is node {name(pool.nearest[row])}, at a cosine of "
-            f"{pool.similarity[row]:.5f}. Its partner, drawn at random from P, is node {name(pool.partners[row])}: "
+            f"Node {name(node)} {why}. Its nearest positive is node "
+            f"{name(pool.nearest[row])}, at a cosine of "
+            f"{pool.similarity[row]:.5f}. Its partner, drawn at random from P, "
+            f"is node {name(pool.partners[row])}: "
             f"the mix is λ′ = {weight:.2f} of the partner and {1 - weight:.2f} of this node. "
             f"The model scored that mix {expit(float(pool.mixed_logits[row])):.2f}."
         )
         if pool.similarity[row] > _TWIN:
             st.caption(
-                "At a cosine of 1 the model cannot tell the two apart. A GCN gives two linked nodes "
+                "At a cosine of 1 the model cannot tell the two apart. "
+                "A GCN gives two linked nodes "
                 "with the same neighbours the same embedding, so such twins stay in the pool."
             )
         with st.container(horizontal=True):
             for shown in dict.fromkeys([node, int(pool.nearest[row]), int(pool.partners[row])]):
                 inspector.picture(run.graph, shown)
     with right:
-        show(neighbourhood(run, node, runs.kinds(run), epoch), "member-neighbours", inspector.pick)
+        show(
+            neighbourhood(run, node, runs.kinds(run), epoch),
+            "member-neighbours",
+            inspector.picker(run),
+        )

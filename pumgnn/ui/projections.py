@@ -16,10 +16,11 @@ _WAITS = {
 def maps(
     kind: str, inputs: Sequence[tuple[np.ndarray, float]], private: bool = False
 ) -> list[np.ndarray] | None:
-    """A map for each (embedding, perplexity), or None, with progress on the page, until all are in."""
+    """A map for each (embedding, perplexity), or None and a progress bar until all are in."""
     orders = [
         work.Order(
-            f"{kind} {perplexity} {embedding.shape} {hashlib.sha256(embedding.tobytes()).hexdigest()}",
+            f"{kind} {perplexity} {embedding.shape} "
+            f"{hashlib.sha256(embedding.tobytes()).hexdigest()}",
             "pumgnn.projection:project",
             (kind, embedding, perplexity),
             private,

@@ -50,8 +50,10 @@ def confusion_matrices(runs: Sequence[Run], epoch: int, threshold: float) -> Non
         table = (
             '<table class="confusion"><tr><th scope="col">Test nodes</th>'
             '<th scope="col">called positive</th><th scope="col">called negative</th></tr>'
-            f'<tr><th scope="row">truly positive</th><td><b>{counts.tp}</b>TP</td><td class="wrong"><b>{counts.fn}</b>FN</td></tr>'
-            f'<tr><th scope="row">truly negative</th><td class="wrong"><b>{counts.fp}</b>FP</td><td><b>{counts.tn}</b>TN</td></tr></table>'
+            f'<tr><th scope="row">truly positive</th><td><b>{counts.tp}</b>TP</td><td '
+            f'class="wrong"><b>{counts.fn}</b>FN</td></tr>'
+            f'<tr><th scope="row">truly negative</th><td class="wrong">'
+            f"<b>{counts.fp}</b>FP</td><td><b>{counts.tn}</b>TN</td></tr></table>"
         )
         items.append(
             card(f"{run.label}: F1 {counts.f1:.2f} at {threshold:.2f}", {}, look.colour, more=table)

@@ -61,7 +61,7 @@ class Session:
     trained: set[Comparison] = field(default_factory=set)  # those that Train was pressed for
     player: Player = field(default_factory=Player)
     show_truth: bool = True
-    inspected: int | None = None
+    inspected: dict[str, str] = field(default_factory=dict)  # a node's id, by dataset
     selected: list[int] = field(default_factory=list)
     link_problems: list[str] = field(default_factory=list)
     slots: dict[str, dict[str, Job]] = field(default_factory=dict)  # see work.follow
@@ -80,7 +80,7 @@ class Session:
 
     def switch_to(self, comparison: Comparison) -> None:
         if comparison.shared.dataset != self.comparison.shared.dataset:
-            self.inspected, self.selected = None, []
+            self.selected = []
         self.comparison, self.link_problems = comparison, []
         self.player.stop_at(comparison.shared.epochs if self.started else 0)
 
@@ -95,6 +95,7 @@ class Session:
 
     def forget_own_graph(self) -> None:
         self.own_graph, self.own_graph_version = None, self.own_graph_version + 1
+        self.inspected.pop(OWN_GRAPH, None)
         self.trained = {each for each in self.trained if each.shared.dataset != OWN_GRAPH}
         if self.comparison.shared.dataset == OWN_GRAPH:
             self.switch_to(Comparison(Settings(dataset=opening_dataset())))

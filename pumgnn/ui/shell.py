@@ -25,19 +25,20 @@ _TITLES = {
     "glossary": "Glossary",
 }
 _COMPARISON_PAGES = ("compare", "pool", "embeddings")
-_OTHER_PARAMETERS = ("run", "embed", "embed_options")
+_OTHER_PARAMETERS = ("run", "map", "embed", "embed_options")
 _HEARTBEAT_S = 20
 
 
 def page(name: str) -> Any:
-    return st.Page(
-        APP_ROOT / "pages" / f"{name}.py", title=_TITLES[name], default=name == "compare"
-    )
+    is_first = name == "compare"
+    script, path = APP_ROOT / "pages" / f"{name}.py", "start" if is_first else name
+    return st.Page(script, title=_TITLES[name], url_path=path, default=is_first)
 
 
 def navigation() -> Any:
     st.session_state["navigated"] = True
-    alias = st.Page(_to_compare, title="Compare", url_path="Compare", visibility="hidden")
+    # The first page lives at /, and /compare leads there.
+    alias = st.Page(_to_compare, title="Compare", url_path="compare", visibility="hidden")
     return st.navigation([*map(page, _TITLES), alias], position="top")
 
 
@@ -122,4 +123,8 @@ def write_link(query: Mapping[str, str]) -> None:
 def write_comparison_link() -> None:
     session = current()
     query = session.comparison.query()
-    write_link(run_link(session.comparison) if query and session.started else query)
+    if query and session.started:
+        query = run_link(session.comparison)
+    if query and session.page == "embeddings" and session.kept.get("map", "PCA") != "PCA":
+        query["map"] = session.kept["map"]
+    write_link(query)

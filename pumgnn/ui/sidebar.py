@@ -1,6 +1,7 @@
 """The settings, shared by the three pages that show a comparison."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -101,7 +102,7 @@ def settings() -> Task | None:
 
 def _prior_direction(task: Task | None) -> None:
     value = f" = {task.truth.prior:.2f}" if task and task.truth else ""
-    arguments = _setting("reversed") | {
+    arguments: dict[str, Any] = _setting("reversed") | {
         "label": f"Prior π{value}",
         "help": "The share of positives among the training nodes. Normal: the largest class is "
         "positive. Reversed: all the others are.",
@@ -125,7 +126,8 @@ def _density(alpha: float) -> None:
         f"<polygon points='1,30 {outline} 99,30' fill='{ORANGE}' opacity='.6'/></svg>"
     )
     st.html(
-        f'<img class="density" alt="The density of Beta({alpha:g}, {alpha:g})" src="data:image/svg+xml,{quote(picture)}">'
+        f'<img class="density" alt="The density of Beta({alpha:g}, '
+        f'{alpha:g})" src="data:image/svg+xml,{quote(picture)}">'
         '<div class="density-axis"><span>0</span><span>mixing weight λ</span><span>1</span></div>'
     )
 
@@ -164,18 +166,16 @@ def _models(has_truth: bool) -> None:
         )
         backbone = st.radio("Network", backbones, format_func=str.upper, horizontal=True)
         for method in (m for m in usable if (m.group, m.backbone) == (group, backbone)):
-            toggled = [name for name in chosen if name != method.name] + [method.name] * (
-                method.name not in chosen
-            )
             st.checkbox(
                 f"**{method.label}**: {method.summary}",
-                disabled=len(toggled) > MOST_MODELS,
-                **bound(
-                    f"model-{method.name}",
-                    method.name in chosen,
-                    lambda _, new=toggled: _choose_models(new),
-                ),  # type: ignore[misc]
+                disabled=method.name not in chosen and len(chosen) == MOST_MODELS,
+                **bound(f"model-{method.name}", method.name in chosen, partial(_tick, method.name)),
             )
+
+
+def _tick(method: str, ticked: bool) -> None:
+    others = [name for name in current().comparison.methods if name != method]
+    _choose_models(others + [method] * ticked)
 
 
 def _prior_knowledge(has_truth: bool) -> None:

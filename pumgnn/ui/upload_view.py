@@ -107,7 +107,8 @@ def draw() -> Upload | None:
     """Returns the upload once it has been read into a graph."""
     upload: Upload = current().kept.setdefault("upload", Upload())
     paragraph(
-        "Bring a graph and a few known positives, and leave with every node ranked. Only you can see your files."
+        "Bring a graph and a few known positives, and leave with every node ranked. "
+        "Only you can see your files."
     )
     _file_pickers(upload)
     arguments = (upload.files.get("nodes"), upload.files.get("edges"), upload.choices)

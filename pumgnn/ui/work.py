@@ -58,7 +58,7 @@ class Order:
 
 
 def order_for(target: str, settings: Settings, background: bool = False) -> Order:
-    """A call of ``target`` on one run's settings, and on the visitor's own graph if they name it."""
+    """A call of ``target`` on one run's settings, and the visitor's graph if they name it."""
     session, key = current(), f"{target} {run_key(settings)}"
     if settings.dataset != OWN_GRAPH:
         return Order(key, target, (effective(settings),), background=background)
@@ -76,9 +76,9 @@ def follow(slot: str, orders: Sequence[Order]) -> list[Job]:
             board(job.lane).release(job, session.visitor)
     for order in orders:
         if order.key not in held:
-            key = None if order.private else order.key
+            shared = None if order.private else order.key
             job = Job(
-                key, order.target, order.arguments, session.visitor, order.background, order.lane
+                shared, order.target, order.arguments, session.visitor, order.background, order.lane
             )
             held[order.key] = board(order.lane).submit(job)
     keep_alive()

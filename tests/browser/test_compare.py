@@ -26,7 +26,9 @@ def sentence(page):
 
 
 def chart(page, alt):
-    return page.get_by_role("img", name=re.compile(alt))
+    return page.get_by_role("img", name=re.compile(alt)).or_(
+        page.get_by_role("figure", name=re.compile(alt))
+    )
 
 
 def choose(page, label, option):
@@ -69,7 +71,7 @@ def test_cora_trains_live_and_ends_on_the_librarys_numbers(visit, planetoid_data
 
 
 def test_new_settings_never_show_old_results_and_runs_follow_the_visitor(visit):
-    page = finished(visit(SHORT + "&run=1"))
+    page = finished(visit(f"compare{SHORT}&run=1"))
     page.get_by_text("Reversed", exact=True).click()
     expect(sentence(page)).to_contain_text("Press Train")
     expect(page).to_have_url(re.compile("reversed=1"))

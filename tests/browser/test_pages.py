@@ -105,7 +105,7 @@ def test_experiments_open_in_compare_and_a_sweep_can_be_cancelled(visit, planeto
     button(page, "Start 6 runs").click()
     expect(button(page, "Every run as CSV")).to_be_visible()
     page.get_by_role("radio", name="RQ2").click()
-    click_point(page, page.get_by_role("img", name="Table 5.4, r = 10%").locator(".point").first)
+    click_point(page, page.get_by_role("figure", name="Table 5.4, r = 10%").locator(".point").first)
     expect(page.locator(".sentence")).to_contain_text("PU-MLP")
     expect(page).to_have_url(re.compile("dataset=citeseer.*reversed=1"))
 

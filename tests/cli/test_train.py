@@ -5,7 +5,10 @@ import pytest
 from pumgnn import Settings, train
 from pumgnn.files import ASSETS
 
-PROMISED = "dataset method ratio seed prior true_prior n_labelled n_unlabelled n_test f1 precision recall average_precision tp fp fn tn test_loss pool_precision seconds"
+PROMISED = (
+    "dataset method ratio seed prior true_prior n_labelled n_unlabelled n_test f1 precision "
+    "recall average_precision tp fp fn tn test_loss pool_precision seconds"
+)
 
 
 def test_every_combination_gives_a_line_equal_to_the_librarys(command):
