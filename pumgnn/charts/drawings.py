@@ -43,11 +43,8 @@ def drawn_graph(
         "hoverinfo": "skip",
         "showlegend": False,
     }
-    hover = (
-        facts(run, epoch, index)
-        if epoch
-        else [f"Node {node_label(run.graph, node)}" for node in nodes]
-    )
+    plain = [f"Node {node_label(run.graph, node)}" for node in nodes]
+    hover = facts(run, epoch, index) if epoch else plain
     ids = [run.graph.node_id(node) for node in nodes]
     more = {"scale": 1.8, "height": 330} | more
     chart = node_map(

@@ -22,7 +22,8 @@ def node_label(graph: Graph, node: int) -> str:
 def facts(run: Run, epoch: int, nodes: np.ndarray) -> list[str]:
     scores, counts = expit(run.logits(epoch)), degrees(run.task.problem.adjacency)
     return [
-        f"Node {node_label(run.graph, node)}<br>score {scores[node]:.2f} · {counts[node]} neighbours"
+        f"Node {node_label(run.graph, node)}<br>score {scores[node]:.2f} · {counts[node]} "
+        f"neighbours"
         for node in nodes
     ]
 

@@ -99,7 +99,7 @@ def _encode_text(
 ) -> tuple[str, tuple[sp.csr_array, list[str]] | None, np.ndarray]:
     """The column's kind, its block of features if it has one, and a code for each row's value."""
     text = column.where(~is_blank(column), "").str.normalize("NFKC").str.lower()
-    text = text.str.replace(r"\s+", " ", regex=True)
+    text = text.str.replace(r"\s+", " ", regex=True).str.rstrip(". ")
     codes, levels = pd.factorize(text)
     counts = np.bincount(codes)
     if len(levels) == 1:

@@ -16,7 +16,13 @@ _STYLES = {  # by decimal mark
 _DECORATION = "[ \u00a0\u202f\u2009'’%$€£¥₩₹]|^(?:USD|EUR|GBP|CHF|R\\$)|(?:USD|EUR|GBP|CHF)$"
 _MOSTLY = 0.8
 _SAMPLE = 2000
-_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y")
+_DATES = {  # a shape, and the layouts that it could have
+    r"\d{4}-\d\d-\d\d.*": ("ISO8601",),
+    r"\d{4}[./]\d\d?[./]\d\d?": ("%Y %m %d",),
+    r"\d\d?[-./]\d\d?[-./]\d{4}": ("%d %m %Y", "%m %d %Y"),
+    r"\d\d?[- ][A-Za-z]{3,9}[- ]\d{4}": ("%d %b %Y", "%d %B %Y"),
+    r"[A-Za-z]{3,9} \d\d?, \d{4}": ("%b %d %Y", "%B %d %Y"),
+}
 
 
 def is_blank(column: pd.Series) -> np.ndarray:
@@ -91,17 +97,12 @@ def _finite(numbers: pd.Series) -> np.ndarray:
 def _as_dates(column: pd.Series, filled: np.ndarray) -> np.ndarray | None:
     """Seconds since 1970. Dates that could be day-first or month-first stay categories."""
     text = column[filled]
-    if len(text) and text.str.match(r"\d{4}-\d\d-\d\d").all():
-        readings = [pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)]
-    elif len(text) and text.str.fullmatch(r"\d\d?[./-]\d\d?[./-]\d{4}").all():
-        text = text.str.replace("[.-]", "/", regex=True)
-        readings = [
-            pd.to_datetime(text, format=f, errors="coerce", utc=True) for f in _DATE_FORMATS
-        ]
-    else:
-        return None
+    layouts = next((f for shape, f in _DATES.items() if text.str.fullmatch(shape).all()), ())
+    if layouts != ("ISO8601",):
+        text = text.str.replace(r"[-./, ]+", " ", regex=True)
+    readings = [pd.to_datetime(text, format=f, errors="coerce", utc=True) for f in layouts]
     readings = [dates for dates in readings if dates.notna().all()]
-    if len(readings) != 1:
+    if not len(text) or not readings or not readings[0].equals(readings[-1]):
         return None
     numbers = np.full(len(column), np.nan)
     numbers[filled] = (readings[0] - pd.Timestamp(0, tz="UTC")).dt.total_seconds()

@@ -80,6 +80,7 @@ SAME = {
         "nodes": "Accounts, March\n\n" + CSV,
         "edges": "Transfers,\n" + EDGES.to_csv(index=False),
     },
+    "markdown fence": {"nodes": f"```csv\n{CSV}```\n"},
     "empty rows": {"nodes": CSV.replace("\n", "\n,,,\n\n")},
     "footer": {"nodes": CSV + "Total,999,,4\nExported on Monday\n"},
     "header twice": {"nodes": NODES[:9].to_csv(index=False) + NODES[9:].to_csv(index=False)},
@@ -128,6 +129,14 @@ SAME = {
 @pytest.mark.parametrize("case", SAME)
 def test_gives_the_clean_files_graph(case):
     assert_same(read(**SAME[case]), read())
+
+
+@pytest.mark.parametrize("layout", ["%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%B %d, %Y"])
+def test_dates_in_any_clear_layout_are_numbers(layout):
+    days = pd.date_range("2024-01-13", periods=30, freq="11D")
+    iso = read(NODES.assign(opened=days))
+    assert iso.node_roles["opened"] == "number"
+    assert_same(read(NODES.assign(opened=days.strftime(layout))), iso)
 
 
 REFUSED = {
