@@ -51,9 +51,8 @@ async def visit(
             while True:
                 message = ForwardMsg.FromString(await socket.recv(decode=False))
                 kind = message.WhichOneof("type")
-                if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+                if kind == "navigation":  # a full run begins, and announces its timers anew
                     stop_timers()
-                elif kind == "navigation":
                     page_hash = message.navigation.page_script_hash
                 elif kind == "auto_rerun" and message.auto_rerun.fragment_id not in timers:
                     fragment = message.auto_rerun.fragment_id

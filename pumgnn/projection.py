@@ -59,7 +59,14 @@ def _umap(points: np.ndarray) -> np.ndarray:
     from umap import UMAP
 
     neighbours = min(15, len(points) - 1)
-    umap = UMAP(n_neighbors=neighbours, n_epochs=200, init="pca", random_state=0, n_jobs=1)
+    umap = UMAP(
+        n_neighbors=neighbours,
+        n_epochs=200,
+        init="pca",
+        random_state=0,
+        n_jobs=1,
+        compatibility_layout=True,
+    )
     return np.asarray(umap.fit_transform(points))
 
 

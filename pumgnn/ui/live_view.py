@@ -1,6 +1,5 @@
 """The Compare page's player and everything that moves with it."""
 
-import time
 from collections.abc import Sequence
 
 import streamlit as st
@@ -12,24 +11,12 @@ from pumgnn.errors import PumgnnError
 from pumgnn.projection import display_sample
 from pumgnn.run import Run
 from pumgnn.task import Task
-from pumgnn.ui import inspector, runs, scorecards, work
+from pumgnn.ui import inspector, pacing, runs, scorecards, work
 from pumgnn.ui.controls import bound, kept
 from pumgnn.ui.display import grid, notice, paragraph, show, show_all
 from pumgnn.ui.session import SPEEDS, current
 
 _LIVE_SAMPLE = 400
-_FASTEST_TICK_S = 0.2
-_SECONDS_PER_VIEWER = 0.06  # a tick's share of the server, with room for everything else
-_last_ticks: dict[str, float] = {}
-
-
-def _tick_seconds() -> float:
-    """The more visitors are watching, the fewer frames each gets, so the server keeps up."""
-    now = time.monotonic()
-    for visitor, seen in list(_last_ticks.items()):
-        if now - seen > 5:
-            _last_ticks.pop(visitor, None)
-    return max(_FASTEST_TICK_S, round(_SECONDS_PER_VIEWER * len(_last_ticks) * 2) / 2)
 
 
 def _is_moving(state: runs.Progress) -> bool:
@@ -38,7 +25,7 @@ def _is_moving(state: runs.Progress) -> bool:
 
 
 def draw(task: Task) -> None:
-    tick = _tick_seconds() if _is_moving(runs.progress()) else None
+    tick = pacing.tick_seconds() if _is_moving(runs.progress()) else None
     st.fragment(_frame, run_every=tick)(task, tick)
 
 
@@ -54,8 +41,6 @@ def _frame(task: Task, tick: float | None) -> None:
         st.rerun()  # only a full run can start the timer
     player.advance(state.trained, end)
     moving, epoch = _is_moving(state), min(player.epoch, state.trained)
-    if moving:
-        _last_ticks[session.visitor] = time.monotonic()
 
     paragraph(narration.the_task(task, session.show_truth))
     _transport(task, state, end)
@@ -66,7 +51,7 @@ def _frame(task: Task, tick: float | None) -> None:
     _charts(state.runs, epoch, export=bool(epoch) and not moving)
     if epoch:
         _details(state.runs, epoch, moving)
-    if tick is not None and (not moving or tick != _tick_seconds()):
+    if tick is not None and (not moving or pacing.is_outdated(tick)):
         st.rerun()
 
 

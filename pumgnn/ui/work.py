@@ -14,6 +14,7 @@ from pumgnn.jobs.board import Board
 from pumgnn.jobs.job import Job
 from pumgnn.records import Stage
 from pumgnn.settings import Settings, effective, run_key
+from pumgnn.ui import pacing
 from pumgnn.ui.display import notice
 from pumgnn.ui.session import current
 
@@ -121,10 +122,12 @@ def wait_for(jobs: Sequence[Job], label: str, items_each: int = 0) -> bool:
     if not any(job.active for job in jobs):
         return True
 
-    @st.fragment(run_every=0.25 if len(jobs) < 10 else 1)
+    tick = pacing.tick_seconds()
+
+    @st.fragment(run_every=tick if len(jobs) < 10 else max(tick, 1))
     def progress() -> None:
         keep_alive()
-        if not any(job.active for job in jobs):
+        if not any(job.active for job in jobs) or pacing.is_outdated(tick):
             st.rerun()
         latest = [job.items[-1] for job in jobs if job.active and job.items]
         stages = [item for item in latest if isinstance(item, Stage)]
