@@ -164,6 +164,8 @@ def bar_chart(
         "lineHeight": 15,
         "hideOverlap": False,
     }
+    if len(groups) > 2:  # a long name would break in mid-word
+        wrapped = {"interval": 0, "rotate": 25, "hideOverlap": False}
     option = _frame(
         title,
         len(bars),

@@ -38,7 +38,8 @@ def panel_chart(panel: Panel, results: Results, **changes: Any) -> Chart | None:
         value_axis["range"] = [0, 1.02]
     if panel.along:
         traces, height = _curves(table), 380 if table["model"].nunique() < 5 else 480
-        ticks = {"tickvals": sorted(set(table["x"])), "tickangle": 0}
+        values = sorted(set(table["x"]))
+        ticks = {"tickvals": values[:: 2 if len(values) > 8 else 1], "tickangle": 0}
         share = {"tickformat": ".0%"} if panel.along in ("ratio", "pool_share") else {}
         if table["x"].max() > 40 * table["x"].min():
             ticks["type"] = "log"

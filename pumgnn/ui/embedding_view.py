@@ -40,15 +40,17 @@ def _controls(first: Run) -> tuple[str, str, int]:
             session.show_truth = chosen == _TRUTH
 
     with st.container(horizontal=True, gap="medium"):
-        kind = st.segmented_control("Map", MAPS, required=True, **kept("map", "PCA"))
-        st.segmented_control(
-            "Colour by", views, required=True, **bound("colouring", view, colour_by)
+        kind = kept(st.segmented_control, "map", "PCA")("Map", options=MAPS, required=True)
+        bound(st.segmented_control, "colouring", view, colour_by)(
+            "Colour by", options=views, required=True
         )
         recorded = [e.number for e in first.epochs if e.embedding is not None]
         epoch = first.frame(session.player.epoch).number
         if len(recorded) > 1:
             with st.container(key="epoch-slider"):
-                st.select_slider("Epoch", recorded, **bound("frame", epoch, session.player.stop_at))
+                bound(st.select_slider, "frame", epoch, session.player.stop_at)(
+                    "Epoch", options=recorded
+                )
     return str(kind), view, epoch
 
 

@@ -52,13 +52,12 @@ def draw() -> None:
         st.switch_page(shell.page("compare"), query_params=link)
     shell.adopt("question", "question", list(_TABS))
     shell.adopt("dataset", "results-dataset", plans.THESIS_DATASETS)
-    name = st.pills(
+    name = kept(st.pills, "question", "rq1")(
         "Question",
-        list(_TABS),
+        options=list(_TABS),
         format_func=_TABS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **kept("question", "rq1"),
     )
     if name == _OWN:
         shell.write_link({"question": _OWN})
@@ -76,12 +75,11 @@ def _question(name: str, question: Question) -> str:
     st.html(verdict_html(question, results, plans.THESIS_DATASETS))
     st.caption(METHOD_NOTE)
     dataset = str(
-        st.segmented_control(
+        kept(st.segmented_control, "results-dataset", "cora")(
             "Dataset",
-            plans.THESIS_DATASETS,
+            options=plans.THESIS_DATASETS,
             format_func=DATASETS.__getitem__,
             required=True,
-            **kept("results-dataset", "cora"),
         )
     )
     st.caption("Click any of our points to rerun it live in Compare.")
@@ -117,25 +115,21 @@ def _own_sweep() -> None:
     st.header("Your own sweep")
     left, right = st.columns(2, gap="medium")
     names = [name for name in DATASETS if graphs.is_available(name)]
-    dataset = left.selectbox(
-        "Dataset", names, format_func=DATASETS.__getitem__, **kept("sweep-dataset", names[0])
+    dataset = kept(left.selectbox, "sweep-dataset", names[0])(
+        "Dataset", options=names, format_func=DATASETS.__getitem__
     )
-    methods = left.multiselect(
+    methods = kept(left.multiselect, "sweep-methods", list(DEFAULT_METHODS))(
         "Models",
-        list(METHODS),
+        options=list(METHODS),
         format_func=lambda name: METHODS[name].label,
         max_selections=8,
-        **kept("sweep-methods", list(DEFAULT_METHODS)),
     )
     shares = [0.01, 0.05, *(tenths / 10 for tenths in range(1, 11))]
-    ratios = right.multiselect(
-        SPECS["ratio"].label,
-        shares,
-        format_func="{:.0%}".format,
-        **kept("sweep-ratios", [0.1, 0.5, 0.9]),
+    ratios = kept(right.multiselect, "sweep-ratios", [0.1, 0.5, 0.9])(
+        SPECS["ratio"].label, options=shares, format_func="{:.0%}".format
     )
-    seeds = right.slider("Seeds", 1, 10, **kept("sweep-seeds", 3))
-    flipped = left.toggle(SPECS["reversed"].label, **kept("sweep-reversed", False))
+    seeds = kept(right.slider, "sweep-seeds", 3)("Seeds", min_value=1, max_value=10)
+    flipped = kept(left.toggle, "sweep-reversed", False)(SPECS["reversed"].label)
     plan = plans.grid(dataset=[dataset], method=methods, ratio=ratios, reversed=[flipped])
     runs = plans.runs_for(plan, [dataset], range(seeds))
     if not runs:

@@ -38,12 +38,12 @@ def draw(models: Sequence[Run], epoch: int, moving: bool = False) -> None:
     graph, dataset, node = first.graph, first.settings.dataset, inspected_node(first)
     typed = session.inspected.get(dataset, "")
     st.header("Node inspector")
-    st.text_input(
-        "Node id",
-        placeholder="Type an id, or click a node in a plot",
-        width=320,
-        **bound("node-id", typed, lambda text: session.inspected.update({dataset: text.strip()})),
-    )
+    bound(
+        st.text_input,
+        "node-id",
+        typed,
+        lambda text: session.inspected.update({dataset: text.strip()}),
+    )("Node id", placeholder="Type an id, or click a node in a plot", width=320)
     if node is None:
         if typed:
             ends = f"{graph.node_id(0)} to {graph.node_id(graph.n_nodes - 1)}"

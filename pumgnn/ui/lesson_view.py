@@ -12,7 +12,7 @@ from pumgnn.lessons.lesson import Control, Finding, Lesson, Values
 from pumgnn.run import Run
 from pumgnn.settings import as_text
 from pumgnn.ui import inspector, projections, shell, work
-from pumgnn.ui.controls import bound, kept
+from pumgnn.ui.controls import Widget, bound, kept
 from pumgnn.ui.display import grid, notice, show, show_all
 from pumgnn.ui.runs import RECORDED_RUN, truth_switch
 from pumgnn.ui.session import current
@@ -27,8 +27,8 @@ def draw() -> None:
     shell.adopt("seed", "lesson-seed", _SEEDS)
     titles = {number: text.load(LESSONS[number - 1].slug).title for number in _NUMBERS}
     number = (
-        st.pills(
-            "Lesson", _NUMBERS, required=True, label_visibility="collapsed", **kept("lesson", 1)
+        kept(st.pills, "lesson", 1)(
+            "Lesson", options=_NUMBERS, required=True, label_visibility="collapsed"
         )
         or 1
     )
@@ -105,17 +105,18 @@ def _controls(lesson: Lesson) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if lesson is club.UNLABELLED:
-            st.multiselect(
-                "Labelled positives",
-                club.positives().tolist(),
-                **bound("club-labels", state["labels"], _set_labels),
+            bound(st.multiselect, "club-labels", state["labels"], _set_labels)(
+                "Labelled positives", options=club.positives().tolist()
             )
         for control in lesson.controls:
-            binding = {"format_func": control.show, **kept(_key(lesson, control), control.default)}
-            if len(control.options) <= 5:
-                st.segmented_control(control.label, control.options, required=True, **binding)
-            else:
-                st.select_slider(control.label, control.options, **binding)
+            few = len(control.options) <= 5
+            widget: Widget = st.segmented_control if few else st.select_slider
+            kept(widget, _key(lesson, control), control.default)(
+                control.label,
+                options=control.options,
+                format_func=control.show,
+                **({"required": True} if few else {}),
+            )
         if lesson.has_truth_view:
             truth_switch()
         st.button(

@@ -102,8 +102,9 @@ def _transport(task: Task, state: runs.Progress, end: int) -> None:
         )
         st.button("Step", on_click=step, disabled=session.started and player.epoch >= end)
         st.button("Reset", on_click=reset, disabled=not session.started)
-        speed = bound("speed", player.speed, lambda name: setattr(player, "speed", name))
-        st.selectbox("Speed", list(SPEEDS), label_visibility="collapsed", width=140, **speed)
+        bound(st.selectbox, "speed", player.speed, lambda name: setattr(player, "speed", name))(
+            "Speed", options=list(SPEEDS), label_visibility="collapsed", width=140
+        )
         if task.truth:
             runs.truth_switch()
         with st.container(key="epoch-slider"):
@@ -140,16 +141,15 @@ def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
         inspector.draw(models, epoch, moving)
     if models[0].task.truth:
         st.header("Move the threshold")
-        threshold = st.slider(
+        threshold = kept(st.slider, "threshold", 0.5)(
             "Call a node positive above this score",
-            0.01,
-            0.99,
+            min_value=0.01,
+            max_value=0.99,
             step=0.01,
             help=(
                 "Every other figure uses 0.5. This is for looking: "
                 "choosing it by the test nodes would be cheating."
             ),
-            **kept("threshold", 0.5),
         )
         scorecards.confusion_matrices(models, epoch, threshold)
     with_terms = [run for run in models if run.at(epoch).terms]
@@ -159,11 +159,10 @@ def _details(models: Sequence[Run], epoch: int, moving: bool) -> None:
             "The risk on negatives is “U as negative” less “P as negative”. "
             "A true risk could never go below zero."
         )
-        names = st.pills(
+        names = kept(st.pills, "terms", ["positive", "negative"])(
             "Terms",
-            list(TERM_NAMES),
+            options=list(TERM_NAMES),
             selection_mode="multi",
             format_func=TERM_NAMES.__getitem__,
-            **kept("terms", ["positive", "negative"]),
         )
         show_all([curves.risk_terms(run, epoch, names) for run in with_terms], "terms")

@@ -88,11 +88,8 @@ def members(run: Run, epoch: int) -> None:
             alt="The pool's members, with their similarity, nearest positive and partner",
         )
         chosen = inspected if inspected in nodes else nodes[0]
-        node = st.selectbox(
-            "Member",
-            nodes,
-            format_func=name,
-            **bound("member", chosen, lambda n: inspector.picker(run)([n])),
+        node = bound(st.selectbox, "member", chosen, lambda n: inspector.picker(run)([n]))(
+            "Member", options=nodes, format_func=name
         )
         row = int(np.flatnonzero(pool.members == node)[0])
         why = _WHY[run.method.pool or ""].format(

@@ -52,25 +52,23 @@ def draw(upload: Upload) -> None:
 def _settings() -> Settings:
     methods = [name for name, method in METHODS.items() if not method.supervised]
     with st.container(horizontal=True):
-        method = st.selectbox(
-            "Model",
-            methods,
-            format_func=lambda name: METHODS[name].label,
-            **kept("rank-method", "recommended"),
+        method = kept(st.selectbox, "rank-method", "recommended")(
+            "Model", options=methods, format_func=lambda name: METHODS[name].label
         )
         spec = SPECS["prior"]
-        prior = st.number_input(
+        prior = kept(st.number_input, "rank-prior", None)(
             "Prior π, if you know it",
-            spec.low,
-            spec.high,
-            None,
-            0.01,
-            "%.4f",
+            min_value=spec.low,
+            max_value=spec.high,
+            value=None,
+            step=0.01,
+            format="%.4f",
             placeholder="Estimated",
             help="The share of positives among all nodes, the known ones included.",
-            **kept("rank-prior", None),
         )
-        seed = st.number_input("Seed", 0, int(SPECS["seed"].high), **kept("rank-seed", 0))
+        seed = kept(st.number_input, "rank-seed", 0)(
+            "Seed", min_value=0, max_value=int(SPECS["seed"].high)
+        )
     return Settings(dataset=OWN_GRAPH, method=method, prior=prior or "estimate", seed=seed)
 
 
@@ -81,7 +79,7 @@ def _result(ranking: Ranking, graph: Graph) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         table = ranking.table
-        if st.toggle("Hide the known positives", **kept("rank-hide", True)):
+        if kept(st.toggle, "rank-hide", True)("Hide the known positives"):
             table = table[table["known_positive"] == 0]
         score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")
         show_table(
@@ -125,10 +123,9 @@ def _to_other_pages(graph: Graph) -> None:
     if graph.n_nodes > limits.NODES_ON_PAGES:
         notice("info", f"The live pages take up to {limits.NODES_ON_PAGES:,} nodes.")
         return
-    complete = st.toggle(
+    complete = kept(st.toggle, "complete", False)(
         "My labels are complete: every other node is negative",
         help="Then it is a dataset like Cora: labels can be hidden, and F1 measured.",
-        **kept("complete", False),
     )
     if st.button("Open in Compare"):
         current().use_own_graph(replace(graph, complete=complete))

@@ -70,10 +70,9 @@ def ready_task() -> Task | None:
 
 def truth_switch() -> None:
     session = current()
-    st.toggle(
+    bound(st.toggle, "truth", session.show_truth, lambda on: setattr(session, "show_truth", on))(
         "Show the truth",
         help="Off: the learner's view, in which hidden positives look like any other node.",
-        **bound("truth", session.show_truth, lambda on: setattr(session, "show_truth", on)),
     )
 
 
@@ -112,5 +111,7 @@ def epoch_slider(end: int, locked: bool = False) -> int:
         st.session_state["epoch-moving"] = min(player.epoch, end)
         st.slider("Epoch", 0, end, key="epoch-moving", disabled=True)
     else:
-        st.slider("Epoch", 1, end, **bound("epoch", max(1, player.epoch), player.stop_at))
+        bound(st.slider, "epoch", max(1, player.epoch), player.stop_at)(
+            "Epoch", min_value=1, max_value=end
+        )
     return max(1, player.epoch)

@@ -32,7 +32,7 @@ def _headline(run: Run, epoch: int, colour: str) -> str:
             "F1": scores.f1,
             "recall": scores.recall,
             "precision": scores.precision,
-            "ranking (AP)": scores.average_precision,
+            "ranking": scores.average_precision,
         }
         figures, collapsed = (
             {name: f"{value:.2f}" for name, value in values.items()},
@@ -55,9 +55,8 @@ def confusion_matrices(runs: Sequence[Run], epoch: int, threshold: float) -> Non
             f'<tr><th scope="row">truly negative</th><td class="wrong">'
             f"<b>{counts.fp}</b>FP</td><td><b>{counts.tn}</b>TN</td></tr></table>"
         )
-        items.append(
-            card(f"{run.label}: F1 {counts.f1:.2f} at {threshold:.2f}", {}, look.colour, more=table)
-        )
+        figure = f"<p>F1 {counts.f1:.2f} at a threshold of {threshold:.2f}</p>"
+        items.append(card(run.label, {}, look.colour, more=figure + table))
     cards(items)
 
 

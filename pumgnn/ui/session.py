@@ -68,6 +68,7 @@ class Session:
     own_graph: Graph | None = None
     own_graph_version: int = 0
     kept: dict[str, Any] = field(default_factory=dict)  # the values of a page's own controls
+    values_to_resend: set[str] = field(default_factory=set)  # see controls.bound
 
     @property
     def started(self) -> bool:

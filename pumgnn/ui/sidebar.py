@@ -17,7 +17,7 @@ from pumgnn.graphs import planetoid
 from pumgnn.graphs.graph import homophily
 from pumgnn.settings import SPECS
 from pumgnn.task import Task, make_task
-from pumgnn.ui.controls import bound, kept
+from pumgnn.ui.controls import Widget, bound, kept
 from pumgnn.ui.display import notice
 from pumgnn.ui.session import current
 
@@ -36,16 +36,16 @@ def _change(name: str, value: Any) -> None:
     session.switch_to(session.comparison.changed(**{name: value}))
 
 
-def _setting(name: str) -> dict[str, Any]:
+def _setting(widget: Widget, name: str, **more: Any) -> None:
     value, spec = getattr(current().comparison.shared, name), SPECS[name]
-    binding = bound(f"setting-{name}", value, lambda new: _change(name, new))
-    return {"label": spec.label, "help": spec.help, **binding}
+    words = {"label": spec.label, "help": spec.help}
+    bound(widget, f"setting-{name}", value, partial(_change, name))(**(words | more))
 
 
 def _slider(name: str, step: float, **more: Any) -> None:
     spec = SPECS[name]
     bounds = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high)}
-    st.slider(step=step, **_setting(name), **(bounds | more))
+    _setting(st.slider, name, step=step, **(bounds | more))
 
 
 def get_dataset_button(name: str, key: str, primary: bool = False) -> None:
@@ -78,7 +78,7 @@ def settings() -> Task | None:
     dataset, task = session.comparison.shared.dataset, None
     with st.sidebar:
         names = DATASETS | ({OWN_GRAPH: "Your graph"} if session.own_graph else {})
-        st.selectbox(options=list(names), format_func=names.__getitem__, **_setting("dataset"))
+        _setting(st.selectbox, "dataset", options=list(names), format_func=names.__getitem__)
         if dataset != "cora" and not graphs.is_available("cora"):
             get_dataset_button("cora", "get-cora")
         if dataset == OWN_GRAPH or graphs.is_available(dataset):
@@ -90,7 +90,7 @@ def settings() -> Task | None:
         _slider("alpha", 0.1, format="%.1f")
         _density(session.comparison.shared.alpha)
         _models(has_truth)
-        st.number_input(min_value=0, max_value=int(SPECS["seed"].high), **_setting("seed"))
+        _setting(st.number_input, "seed", min_value=0, max_value=int(SPECS["seed"].high))
         with st.expander("Knowing the prior"):
             _prior_knowledge(has_truth)
         with st.expander("Break the assumptions"):
@@ -102,16 +102,15 @@ def settings() -> Task | None:
 
 def _prior_direction(task: Task | None) -> None:
     value = f" = {task.truth.prior:.2f}" if task and task.truth else ""
-    arguments: dict[str, Any] = _setting("reversed") | {
-        "label": f"Prior π{value}",
-        "help": "The share of positives among the training nodes. Normal: the largest class is "
+    _setting(
+        st.radio,
+        "reversed",
+        label=f"Prior π{value}",
+        help="The share of positives among the training nodes. Normal: the largest class is "
         "positive. Reversed: all the others are.",
-    }
-    st.radio(
         options=[False, True],
         format_func=lambda flipped: "Reversed" if flipped else "Normal",
         horizontal=True,
-        **arguments,
     )
 
 
@@ -145,13 +144,12 @@ def _models(has_truth: bool) -> None:
         for m in METHODS.values()
         if m.group == group and (has_truth or not m.supervised or m.name in chosen)
     ]
-    st.multiselect(
+    bound(st.multiselect, "setting-methods", chosen, _choose_models)(
         "Models",
-        [method.name for method in usable],
+        options=[method.name for method in usable],
         format_func=lambda name: METHODS[name].label,
         max_selections=MOST_MODELS,
         help=f"Up to {MOST_MODELS}, trained on the same nodes with the same recipe.",
-        **bound("setting-methods", chosen, _choose_models),
     )
     browser = st.popover(
         "Browse all models", width="stretch", key="browse-models", on_change="rerun"
@@ -160,16 +158,20 @@ def _models(has_truth: bool) -> None:
         return
     with browser:
         groups = list(dict.fromkeys(method.group for method in usable))
-        group = st.radio("Group", groups, horizontal=True, **kept("model-group", GROUPS[0]))
+        group = kept(st.radio, "model-group", GROUPS[0])("Group", options=groups, horizontal=True)
         backbones = list(
             dict.fromkeys(method.backbone for method in usable if method.group == group)
         )
         backbone = st.radio("Network", backbones, format_func=str.upper, horizontal=True)
         for method in (m for m in usable if (m.group, m.backbone) == (group, backbone)):
-            st.checkbox(
+            bound(
+                st.checkbox,
+                f"model-{method.name}",
+                method.name in chosen,
+                partial(_tick, method.name),
+            )(
                 f"**{method.label}**: {method.summary}",
                 disabled=method.name not in chosen and len(chosen) == MOST_MODELS,
-                **bound(f"model-{method.name}", method.name in chosen, partial(_tick, method.name)),
             )
 
 
@@ -182,22 +184,23 @@ def _prior_knowledge(has_truth: bool) -> None:
     prior = current().comparison.shared.prior
     modes = list(_PRIOR_MODES)[0 if has_truth else 1 :]
     mode = "assumed" if isinstance(prior, float) else prior if has_truth else "estimate"
-    st.radio(
+    bound(
+        st.radio, "prior-mode", mode, lambda new: _change("prior", 0.2 if new == "assumed" else new)
+    )(
         "The prior that the models get",
-        modes,
+        options=modes,
         format_func=_PRIOR_MODES.__getitem__,
         help="The true one, one that you assume, or one estimated from P and U alone.",
-        **bound("prior-mode", mode, lambda new: _change("prior", 0.2 if new == "assumed" else new)),
     )
     if isinstance(prior, float):
         _slider("prior", 0.01, min_value=min(0.01, prior))
-    st.toggle(**_setting("correction"))
+    _setting(st.toggle, "correction")
 
 
 def _assumptions(task: Task | None, has_truth: bool) -> None:
     if has_truth:
-        st.radio(
-            options=list(_LABELLINGS), format_func=_LABELLINGS.__getitem__, **_setting("labelling")
+        _setting(
+            st.radio, "labelling", options=list(_LABELLINGS), format_func=_LABELLINGS.__getitem__
         )
         _slider("noise", 0.05, format="percent")
     _slider("rewire", 0.05, format="percent")
@@ -211,8 +214,8 @@ def _recipe() -> None:
     _slider("layers", 1)
     _slider("width", 8)
     _slider("epochs", 1)
-    st.select_slider(
-        options=sorted({*_LEARNING_RATES, shared.learning_rate}), **_setting("learning_rate")
+    _setting(
+        st.select_slider, "learning_rate", options=sorted({*_LEARNING_RATES, shared.learning_rate})
     )
     _slider("pool_share", 0.01, format="percent", disabled=shared.pool_nodes > 0)
     _slider("pool_nodes", 1)

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -140,6 +141,10 @@ def _corrections(upload: Upload, preview: Preview) -> None:
     roles = upload.reading.node_roles if upload.reading else {}
     ends = upload.reading.edge_columns if upload.reading else ()
     columns, choices = list(preview.nodes.columns), upload.choices
+
+    def correct(name: str, new: str | None) -> None:
+        upload.correct(**{name: new})
+
     left, right = st.columns([2, 1], gap="medium")
     with left:
         _preview(upload, "nodes", preview.nodes, roles)
@@ -147,21 +152,21 @@ def _corrections(upload: Upload, preview: Preview) -> None:
             for role in ("id", "label"):
                 name = f"{role}_column"
                 shown = getattr(choices, name) or next((c for c in roles if roles[c] == role), None)
-                binding = bound(name, shown, lambda new, name=name: upload.correct(**{name: new}))  # type: ignore[misc]
-                st.selectbox(f"{role.capitalize()} column", columns, None, **binding)
-            binding = bound(
+                bound(st.selectbox, name, shown, partial(correct, name))(
+                    f"{role.capitalize()} column", options=columns, index=None
+                )
+            bound(
+                st.text_input,
                 "positive",
                 choices.positive or "",
                 lambda new: upload.correct(positive=new.strip() or None),
-            )
-            st.text_input("Positive value", placeholder="Recognised", **binding)
-        st.multiselect(
-            "Columns to leave out",
-            columns,
-            **bound(
-                "ignored", list(choices.ignored), lambda new: upload.correct(ignored=tuple(new))
-            ),
-        )
+            )("Positive value", placeholder="Recognised")
+        bound(
+            st.multiselect,
+            "ignored",
+            list(choices.ignored),
+            lambda new: upload.correct(ignored=tuple(new)),
+        )("Columns to leave out", options=columns)
     with right:
         if preview.edges is not None:
             _preview(upload, "edges", preview.edges, dict.fromkeys(ends, "end"))
@@ -172,7 +177,7 @@ def _corrections(upload: Upload, preview: Preview) -> None:
                 def choose(new: str, side: int = side) -> None:
                     upload.correct(edge_columns=(*pair[:side], new, *pair[side + 1 :]))
 
-                st.selectbox(label, names, **bound(f"end-{side}", pair[side], choose))
+                bound(st.selectbox, f"end-{side}", pair[side], choose)(label, options=names)
 
 
 def _preview(upload: Upload, role: str, rows: pd.DataFrame, roles: dict[str, str]) -> None:

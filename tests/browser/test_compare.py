@@ -72,6 +72,10 @@ def test_cora_trains_live_and_ends_on_the_librarys_numbers(visit, planetoid_data
 
 def test_new_settings_never_show_old_results_and_runs_follow_the_visitor(visit):
     page = finished(visit(f"compare{SHORT}&run=1"))
+    # Controls that load after the first frame must still get their values.
+    expect(page.get_by_role("switch", name="Show the truth")).to_be_checked()
+    expect(page.get_by_role("slider", name="Call a node positive")).to_have_value("0.5")
+    expect(page.get_by_role("button", name="P as positive", pressed=True)).to_be_visible()
     page.get_by_text("Reversed", exact=True).click()
     expect(sentence(page)).to_contain_text("Press Train")
     expect(page).to_have_url(re.compile("reversed=1"))
@@ -113,7 +117,7 @@ def test_four_models_the_inspector_seeds_ratios_and_export(visit):
     expect(chart(page, "handwritten digit of node 3")).to_be_visible()
     expect(chart(page, "Its score over time")).to_be_visible()
     page.get_by_role("slider", name="Call a node positive").press("End")
-    expect(page.get_by_text(re.compile("GRAB: F1 .* at 0.99"))).to_be_visible()
+    expect(page.get_by_text("at a threshold of 0.99")).to_have_count(4)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").first.click()
     lines = download.value.path().read_text().splitlines()
