@@ -72,10 +72,11 @@ def _transport(task: Task, state: runs.Progress, end: int) -> None:
     session = current()
     player = session.player
 
-    def press() -> None:
-        if player.playing:
-            player.stop_at(max(1, player.epoch))
-        elif not session.started or player.epoch >= end:
+    def pause() -> None:
+        player.stop_at(max(1, player.epoch))
+
+    def play() -> None:
+        if not session.started or player.epoch >= end:
             session.start()
         else:
             player.play()
@@ -89,17 +90,14 @@ def _transport(task: Task, state: runs.Progress, end: int) -> None:
         player.stop_at(0)
         st.session_state["relink"] = True
 
+    # Two keys, not one toggle: a busy browser can send a click twice, which would undo it.
     if player.playing:
-        label, icon = "Pause", "pause"
+        label, key, press = "Pause", "pause", pause
     else:
-        label, icon = (
-            "Train" if not session.started else "Replay" if player.epoch >= end else "Resume",
-            "play_arrow",
-        )
+        label = "Train" if not session.started else "Replay" if player.epoch >= end else "Resume"
+        key, press = "play_arrow", play
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.button(
-            label, "play", on_click=press, type="primary", icon=f":material/{icon}:", width=118
-        )
+        st.button(label, key, on_click=press, type="primary", icon=f":material/{key}:", width=118)
         st.button("Step", on_click=step, disabled=session.started and player.epoch >= end)
         st.button("Reset", on_click=reset, disabled=not session.started)
         bound(st.selectbox, "speed", player.speed, lambda name: setattr(player, "speed", name))(

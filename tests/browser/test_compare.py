@@ -2,6 +2,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks import harness
 from pumgnn import Settings, train
@@ -68,6 +69,30 @@ def test_cora_trains_live_and_ends_on_the_librarys_numbers(visit, planetoid_data
     expect(page.get_by_text("collapsed: all").first).to_be_visible()
     page.reload()
     expect(sentence(page)).to_contain_text("After")
+
+
+def test_a_click_that_is_sent_twice_still_pauses(visit):
+    page, sent, links = visit("glossary"), [], []
+
+    def record(socket):
+        links.append(socket.connect_to_server())
+        socket.on_message(lambda message: (sent.append(message), links[-1].send(message)))
+
+    def is_click(message):
+        widgets = BackMsg.FromString(message).rerun_script.widget_states.widgets
+        return any(widget.trigger_value for widget in widgets)
+
+    page.route_web_socket("**/stream", record)
+    page.goto(page.url.replace("glossary", "?dataset=karate&epochs=1000"))
+    choose(page, "Speed", "Slow motion")
+    press(page, "Train")
+    expect(sentence(page)).to_contain_text("After")
+    press(page, "Pause")
+    expect(page.get_by_role("heading", name="The prior")).to_be_visible()
+    paused = sentence(page).inner_text()
+    links[-1].send(next(filter(is_click, reversed(sent))))
+    page.wait_for_timeout(2000)
+    assert sentence(page).inner_text() == paused
 
 
 def test_new_settings_never_show_old_results_and_runs_follow_the_visitor(visit):
