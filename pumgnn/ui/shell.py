@@ -11,7 +11,7 @@ from pumgnn.comparison import Comparison
 from pumgnn.errors import PumgnnError
 from pumgnn.files import APP_ROOT, ASSETS
 from pumgnn.settings import SPECS, as_text
-from pumgnn.ui import work
+from pumgnn.ui import late_ticks, work
 from pumgnn.ui.display import notice
 from pumgnn.ui.session import current, opening_dataset
 
@@ -59,6 +59,7 @@ def _style() -> str:
 @contextmanager
 def frame(name: str) -> Iterator[None]:
     """Wraps a page's body."""
+    late_ticks.skip()
     if "navigated" not in st.session_state:
         # A cold link to a fresh server runs the page without app.py. This switches that off.
         navigation()
