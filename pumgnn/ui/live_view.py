@@ -26,7 +26,12 @@ def _is_moving(state: runs.Progress) -> bool:
 
 def draw(task: Task) -> None:
     tick = pacing.tick_seconds() if _is_moving(runs.progress()) else None
-    st.fragment(_frame, run_every=tick)(task, tick)
+    st.fragment(_frame_in_turn, run_every=tick)(task, tick)
+
+
+def _frame_in_turn(task: Task, tick: float | None) -> None:
+    with pacing.turn_to_draw:
+        _frame(task, tick)
 
 
 def _frame(task: Task, tick: float | None) -> None:
