@@ -10,6 +10,7 @@ import pandas as pd
 from pumgnn.charts.chart import Chart
 from pumgnn.charts.style import GREY, NODE_LOOKS, POOL_COLOUR, Look
 
+_DASHES = {"dashdot": [9, 3, 2, 3], "longdash": [16, 4]}
 _HATCH = {
     "symbol": "rect",
     "dashArrayX": [1, 0],
@@ -80,13 +81,15 @@ def line_chart(
             "symbol": line.look.shape,
             "showSymbol": len(line.points) == 1,
             "color": line.look.colour,
-            "lineStyle": {"width": 2.2, "type": line.look.dash},
+            "lineStyle": {"width": 2.2, "type": _DASHES.get(line.look.dash, line.look.dash)},
         }
         for index, line in enumerate(lines)
     ]
     marks: list[dict[str, Any]] = []
     if level:
-        label = {"formatter": level[0], "position": "insideEndTop", "fontSize": 13}
+        # In the margin, where no curve can cross it.
+        label = {"formatter": level[0], "position": "end", "rotate": 90, "align": "center"}
+        label |= {"verticalAlign": "top", "distance": 3, "fontSize": 13}
         marks.append({"yAxis": level[1], "label": label})
     if cursor is not None:
         marks.append({"xAxis": cursor, "label": {"show": False}})
@@ -114,6 +117,8 @@ def line_chart(
         tooltip={"trigger": "axis", "valueFormatter": "%.3f", "confine": True},
         series=series,
     )
+    if level and level[0]:
+        option["grid"]["right"] = 10
     option["legend"] |= {"itemWidth": 26, "itemStyle": {"opacity": 0}}  # the dash is the key
     ends = [
         f"{line.name} is at {list(line.points.values())[-1]:.2f}" for line in lines if line.points
@@ -164,7 +169,7 @@ def bar_chart(
         "lineHeight": 15,
         "hideOverlap": False,
     }
-    if len(groups) > 2:  # a long name would break in mid-word
+    if len(groups) > 2 and max(map(len, groups)) > 7:  # a long name would break in mid-word
         wrapped = {"interval": 0, "rotate": 25, "hideOverlap": False}
     option = _frame(
         title,

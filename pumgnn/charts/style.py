@@ -19,7 +19,7 @@ PURPLE, GREY, SKY, OLIVE, RED, BROWN = (
 @dataclass(frozen=True)
 class Look:
     colour: str
-    dash: str = "solid"  # or dashed, dotted
+    dash: str = "solid"  # or dashed, dotted and, in live charts, dashdot, longdash
     shape: str = "circle"  # or diamond, triangle, rect
     size: int = 6
 
@@ -64,10 +64,10 @@ NODE_LOOKS = {
 POOL_COLOUR = ORANGE
 
 TERM_LOOKS = {
-    "positive": Look(GREEN),
+    "positive": Look(GREEN, "dashdot"),
     "unlabelled": Look(BLUE, "dashed"),
     "correction": Look(PINK, "dotted"),
-    "partially_positive": Look(ORANGE, "dotted"),
+    "partially_positive": Look(ORANGE, "longdash"),
     "negative": Look(PURPLE),
 }
 TERM_NAMES = {
