@@ -6,7 +6,7 @@ from PIL import Image
 
 from benchmarks.harness import ROOT, chromium, serve
 
-SIZE = (1280, 1060)
+SIZE = (1280, 1042)
 FILM_WIDTH = 900
 
 
