@@ -73,7 +73,9 @@ def frame(name: str) -> Iterator[None]:
         session.link_problems = []
         if name in _COMPARISON_PAGES:
             _read_link()
-    with st.container():
+    # One fixed place, so that a warning that comes and goes shifts nothing below it.
+    st.session_state["link-warnings"] = st.container()
+    with st.session_state["link-warnings"]:
         if session.link_problems:
             notice("warning", [f"In the link, {problem}" for problem in session.link_problems])
     try:
@@ -110,10 +112,9 @@ def adopt(parameter: str, key: str, options: Sequence[Any]) -> None:
             session.kept[key] = by_text[text]
         else:
             allowed = ", ".join(list(by_text)[:12]) + "…" * (len(by_text) > 12)
-            notice(
-                "warning",
-                f"In the link, {parameter} cannot be {text[:40]!r}: choose from {allowed}.",
-            )
+            problem = f"In the link, {parameter} cannot be {text[:40]!r}: choose from {allowed}."
+            with st.session_state["link-warnings"]:
+                notice("warning", problem)
 
 
 def write_link(query: Mapping[str, str]) -> None:

@@ -170,6 +170,7 @@ def test_a_selection_lights_up_in_both_maps_and_tsne_arrives(visit):
     expect(chart(page, r"PUM-GCN: t-SNE: \d+ correct")).to_be_visible()
 
 
+@pytest.mark.slow  # numba compiles for two minutes on a new machine
 def test_umap_arrives_on_karate(visit):
     page = visit("embeddings?dataset=karate&epochs=30&run=1")
     page.get_by_role("radio", name="UMAP").click()
