@@ -45,14 +45,14 @@ MISSED = pytest.mark.xfail(reason="0.738 against a target of 0.74: see docs/meth
     [("cora", 0.78), pytest.param("citeseer", 0.74, marks=MISSED), ("pubmed", 0.80)],
 )
 def test_nnpu(dataset, least, record_property):
-    record_property("f1", runs(dataset, "nnpu-gcn")["f1"].mean())
+    record_property("f1", float(runs(dataset, "nnpu-gcn")["f1"].mean()))
     assert runs(dataset, "nnpu-gcn")["f1"].mean() >= least
 
 
 def test_nnpu_on_citeseers_validation_nodes_over_many_seeds(record_property):
     cells = [Settings(dataset="citeseer", method="nnpu-gcn", seed=seed) for seed in range(10, 40)]
     f1 = pd.Series([train(cell)["validation_f1"] for cell in cells])
-    record_property("f1", (f1.mean(), f1.std()))
+    record_property("f1", (float(f1.mean()), float(f1.std())))
     assert f1.mean() >= 0.74
 
 
@@ -68,6 +68,6 @@ def test_the_estimated_prior(dataset, record_property):
 @pytest.mark.parametrize("dataset", ["cora", "citeseer", "pubmed", "synthetic", "digits", "karate"])
 def test_recommended_never_collapses(dataset, flipped, record_property):
     table = runs(dataset, "recommended", reversed=flipped)
-    record_property("f1", table["f1"].mean())
+    record_property("f1", float(table["f1"].mean()))
     called = table["tp"] + table["fp"]
     assert ((called > 0) & (called < table["n_test"])).all()

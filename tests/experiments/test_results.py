@@ -68,7 +68,9 @@ def test_each_supervised_baseline_is_near_table_5_3(measured):
     ids=run_key,
 )
 def test_stored_means_equal_a_rerun(measured, planetoid_data, cell):
-    """Another processor rounds differently, which moves single seeds, so this compares means."""
+    """Another processor's rounding acts like a new seed, so the means may differ by chance."""
     stored = measured.values(cell)
     rerun = [train(replace(cell, seed=seed))["f1"] for seed in stored]
-    assert np.mean(rerun) == approx(np.mean(list(stored.values())), abs=0.04)
+    before = list(stored.values())
+    standard_error = np.std(before, ddof=1) / len(before) ** 0.5
+    assert np.mean(rerun) == approx(np.mean(before), abs=max(0.03, 2 * standard_error))
