@@ -16,10 +16,11 @@ def steady_pca(embedding: np.ndarray, logits: np.ndarray, before: np.ndarray | N
     High scores lie to the right, and the second axis agrees with the frame before. Each axis is
     scaled alone because training flattens the embedding almost into a line.
     """
-    centred = embedding - embedding.mean(axis=0)
-    _, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    points = centred @ axes[:, :-3:-1].astype(np.float32)
-    points /= np.maximum(points.std(axis=0), 1e-12)
+    # In float32, the mean's rounding error would dwarf the spread of a collapsed embedding.
+    centred = embedding - embedding.mean(axis=0, dtype=np.float64)
+    _, axes = np.linalg.eigh(centred.T @ centred)
+    points = centred @ axes[:, :-3:-1]
+    points /= np.maximum(points.std(axis=0), 1e-9)
     guides = (logits - logits.mean(), points[:, 1] if before is None else before[:, 1])
     return points * [1 if points[:, axis] @ guides[axis] >= 0 else -1 for axis in (0, 1)]
 

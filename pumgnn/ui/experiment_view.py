@@ -82,7 +82,10 @@ def _question(name: str, question: Question) -> str:
             required=True,
         )
     )
-    st.caption("Click any of our points to rerun it live in Compare.")
+    st.caption(
+        "Click any of our points to rerun it live in Compare. "
+        "One seed, on another processor, can land well off the mean."
+    )
     charts = question_charts(question, results, maps, dataset)
     show_all(
         charts,
