@@ -133,7 +133,11 @@ def test_four_models_the_inspector_seeds_ratios_and_export(visit):
     press(page, "Browse all models")
     page.get_by_text("Also blends likely positives").last.click()
     expect(page).to_have_url(re.compile("pum-gcn"))
+    # Until the page has caught up, a click would send the picker's old value along with it.
+    expect(page.get_by_test_id("stMultiSelect").get_by_text("PUM-GCN")).to_be_visible()
+    expect(page.locator(".card .summary")).to_have_count(4)
     page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
     press(page, "Train")
     finished(page)
     expect(page.get_by_text("too few to trust")).to_be_visible()
