@@ -69,8 +69,7 @@ def test_each_supervised_baseline_is_near_table_5_3(measured):
 )
 def test_stored_means_equal_a_rerun(measured, planetoid_data, cell):
     """Another processor's rounding acts like a new seed, so the means may differ by chance."""
-    stored = measured.values(cell)
-    rerun = [train(replace(cell, seed=seed))["f1"] for seed in stored]
-    before = list(stored.values())
-    standard_error = np.std(before, ddof=1) / len(before) ** 0.5
-    assert np.mean(rerun) == approx(np.mean(before), abs=max(0.03, 2 * standard_error))
+    rerun = [train(replace(cell, seed=seed))["f1"] for seed in measured.values(cell)]
+    mean, deviation, seeds = measured.spread(cell)
+    standard_error = deviation / seeds**0.5
+    assert np.mean(rerun) == approx(mean, abs=max(0.03, 2 * standard_error))
