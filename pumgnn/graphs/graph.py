@@ -40,6 +40,10 @@ class Graph:
     class_phrases: Sequence[str] = ()  # the names within a sentence, where that differs
     default_class: str = ""  # if empty, the largest
     sketch: Sketch | None = None  # in the plane
+    # The edges as given, from row to column, each with its weight above 0. Symmetric if they have
+    # no direction, and None if they have no weights either.
+    links: sp.csr_array | None = None
+    cleared: np.ndarray | None = None  # True for each node that a user knows to be negative
 
     @property
     def n_nodes(self) -> int:

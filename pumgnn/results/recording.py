@@ -10,7 +10,7 @@ from pumgnn.config.settings import Settings, method_of
 from pumgnn.graphs.graph import Graph
 from pumgnn.graphs.task import Task, make_task
 from pumgnn.results.metrics import Scores
-from pumgnn.results.records import Epoch, Prior, Record
+from pumgnn.results.records import Ending, Epoch, Prior, Record
 
 
 class Recording:
@@ -25,6 +25,7 @@ class Recording:
         records = list(records)  # a worker may still be adding to them
         self.epochs = [record for record in records if isinstance(record, Epoch)]
         self.prior = next((record for record in records if isinstance(record, Prior)), None)
+        self.ending = next((record for record in records if isinstance(record, Ending)), None)
 
     @cached_property
     def task(self) -> Task:

@@ -38,7 +38,7 @@ def _address(module: str) -> str:
 
 def page(opening: Packet, packets: Iterable[Packet], moment: Mapping[str, str]) -> str:
     """``moment`` is the part of a link that names the epoch, the view and the like."""
-    files = web_files()
+    files = {name: text for name, text in web_files().items() if not name.startswith("learn")}
     modules = {f"pumgnn/{name}": _address(files[name]) for name in files if name.endswith(".js")}
     content = gzip.compress(b"".join(map(pack, [opening, *packets])), 6, mtime=0)
     return _PAGE.format(

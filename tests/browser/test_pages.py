@@ -5,7 +5,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pumgnn.experiments.questions import questions
-from pumgnn.lessons import LESSONS, text
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -65,42 +64,6 @@ def test_each_page_opens_cold_passes_axe_and_fits_a_phone(visit, link):
         assert page.get_by_test_id("stMain").evaluate(
             "main => main.scrollWidth <= main.clientWidth + 1"
         )
-
-
-def test_a_walk_through_all_nine_lessons(visit):
-    page = visit("learn")
-    for number, lesson in enumerate(LESSONS, 1):
-        words = text.load(lesson.slug)
-        expect(page.get_by_role("heading", name=f"{number}. {words.title}")).to_be_visible()
-        expect(page).to_have_url(re.compile(f"lesson={number}"))
-        page.get_by_text(words.usual_answer, exact=True).click()
-        button(page, "Lock in my guess").click()
-        expect(page.get_by_text("Your guess was right")).to_be_visible()
-        if number == 1:
-            click_point(page, page.locator(".trace").nth(2).locator(".point").first)
-            expect(page.get_by_text("With 4 labelled")).to_be_visible()
-            page.get_by_text("Show the truth").click()
-            expect(page.get_by_text("What the learner sees")).to_be_visible()
-        if number == 6:
-            page.get_by_role("radio", name="5. Add up").click()
-            expect(page.get_by_text("is what this step lowers")).to_be_visible()
-        assert page.locator(".katex-error").count() == 0
-        if number < 9:
-            button(page, "Next").click()
-    expect(page.get_by_text("t-SNE, perplexity 30")).to_be_visible()
-    button(page, "Back").click()
-    expect(page.get_by_text("Told 60%")).to_be_visible()
-    page.get_by_role("link", name="Open this in Compare").click()
-    expect(page.locator(".sentence")).to_contain_text("After 100 epochs, nnPU-GCN")
-    expect(page).to_have_url(re.compile(r"prior=0\.6"))
-
-
-def test_a_lessons_link_holds_its_controls(visit):
-    page = visit("learn?lesson=4&rewire=0&seed=abc")
-    expect(page.locator(".notice")).to_contain_text("seed cannot be 'abc'")
-    page.get_by_text("Worse than the MLP").click()
-    button(page, "Lock in my guess").click()
-    expect(page.get_by_text("This run does not show the usual answer")).to_be_visible()
 
 
 def test_experiments_open_in_compare_and_a_sweep_can_be_cancelled(visit, planetoid_data):

@@ -43,6 +43,12 @@ export class Address {
   /** @param {Query} link */
   step(link) {
     this.flush();
+    this.push(link);
+  }
+
+  /** As `step`, but an amendment that is waiting is dropped. @param {Query} link */
+  push(link) {
+    this.#waiting = null;
     this.#write("pushState", link);
   }
 

@@ -5,7 +5,7 @@ import { Chart } from "./chart.js";
 import { toCsv } from "./csv.js";
 import { fill, h } from "./dom.js";
 import { swatch } from "./glyphs.js";
-import { allPositiveF1, f1Curve } from "./metrics.js";
+import { allPositiveF1, f1Curve, negativeRisk } from "./metrics.js";
 import { countsOf } from "./narration.js";
 import { asPlainText } from "./plotly.js";
 import { RED, TEAL } from "./theme.js";
@@ -21,6 +21,34 @@ export const linesOf = (runs, valuesOf) => () =>
     values: valuesOf(run),
   }));
 
+/** @type {Record<string, (frame: Frame) => import("./timeline.js").Curves>} */
+export const CURVES = {
+  risk: ({ show: { runs } }) => ({
+    title: "Training risk",
+    hint: "What each model tries to lower. Below zero, it is memorising its labels.",
+    lines: linesOf(runs, (run) => run.recording.epochs.map((epoch) => epoch.risk)),
+  }),
+  loss: ({ show: { runs } }) => ({
+    title: "Test loss",
+    hint: "How wrong its scores are on nodes whose truth it never sees. Lower is better.",
+    lines: linesOf(runs, (run) => run.recording.epochs.map((epoch) => epoch.loss)),
+  }),
+  f1: ({ show: { runs }, threshold }) => ({
+    title: runs[0].scene.test.length ? "Test F1" : "F1",
+    hint: "1 if it finds every hidden positive and raises no false alarm.",
+    lines: linesOf(runs, (run) => f1Curve(run, threshold)),
+    depends: [threshold],
+    isShare: true,
+    level: ["all positive", allPositiveF1(runs[0].scene)],
+  }),
+  negative_risk: ({ show: { runs } }) => ({
+    title: "Estimated loss on negatives",
+    lines: linesOf(runs, (run) => run.recording.epochs.map(({ terms }) => negativeRisk(terms))),
+    range: [-2, 1],
+    level: ["zero", 0],
+  }),
+};
+
 /** @param {Stage} stage @returns {Part} */
 export function charts(stage) {
   const [risk, loss, f1] = [0, 1, 2].map(() => new Timeline((epoch) => stage.goTo(epoch)));
@@ -32,30 +60,14 @@ export function charts(stage) {
       [risk, loss, f1, bars].map((chart) => chart.element),
     ),
     render(frame) {
-      const { show, threshold } = frame;
-      const [{ runs }, { scene }] = [show, show.runs[0]];
+      const { scene } = frame.show.runs[0];
       const isHeldOut = scene.test.length > 0;
       loss.element.hidden = !scene.truth || !isHeldOut;
       f1.element.hidden = bars.element.hidden = !scene.truth;
-      risk.showCurves(frame, {
-        title: "Training risk",
-        hint: "What each model tries to lower. Below zero, it is memorising its labels.",
-        lines: linesOf(runs, (run) => run.recording.epochs.map((epoch) => epoch.risk)),
-      });
+      risk.showCurves(frame, CURVES.risk(frame));
       if (!scene.truth) return;
-      loss.showCurves(frame, {
-        title: "Test loss",
-        hint: "How wrong its scores are on nodes whose truth it never sees. Lower is better.",
-        lines: linesOf(runs, (run) => run.recording.epochs.map((epoch) => epoch.loss)),
-      });
-      f1.showCurves(frame, {
-        title: isHeldOut ? "Test F1" : "F1",
-        hint: "1 if it finds every hidden positive and raises no false alarm.",
-        lines: linesOf(runs, (run) => f1Curve(run, threshold)),
-        depends: [threshold],
-        isShare: true,
-        level: ["all positive", allPositiveF1(scene)],
-      });
+      loss.showCurves(frame, CURVES.loss(frame));
+      f1.showCurves(frame, CURVES.f1(frame));
       showBars(bars, frame);
     },
   };

@@ -22,13 +22,15 @@ export class Clock {
   /** @type {number | null} An epoch to stop at, once it has been trained. */
   goal = null;
   #haste = 1;
+  #until = Infinity;
 
   get epoch() {
     return Math.floor(this.position);
   }
 
-  play(from = this.position, haste = 1) {
+  play(from = this.position, haste = 1, until = Infinity) {
     [this.position, this.playing, this.goal, this.#haste] = [from, true, null, haste];
+    this.#until = until;
   }
 
   pause() {
@@ -47,9 +49,10 @@ export class Clock {
   /** @param {number} elapsed In seconds. @param {number} trained @param {number} end */
   advance(elapsed, trained, end) {
     if (this.playing) {
-      const moved = SPEEDS[this.speed](this.position, end, elapsed * this.#haste);
-      this.position = Math.min(Math.max(1, moved), trained);
-      this.playing = this.position < end;
+      const stop = Math.min(end, this.#until);
+      const moved = SPEEDS[this.speed](this.position, stop, elapsed * this.#haste);
+      this.position = Math.min(Math.max(1, moved), trained, stop);
+      this.playing = this.position < stop;
     } else if (this.goal !== null) {
       this.position = Math.min(this.goal, trained);
       if (this.position >= Math.min(this.goal, end)) this.goal = null;

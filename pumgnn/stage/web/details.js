@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { swatch } from "./glyphs.js";
 import { epochOf } from "./library.js";
 import { showsTruth } from "./marks.js";
-import { levelAbove } from "./metrics.js";
+import { levelAbove, negativeRisk } from "./metrics.js";
 import { countsOf } from "./narration.js";
 import { nodeLink, table } from "./tables.js";
 import { Timeline } from "./timeline.js";
@@ -156,7 +156,7 @@ export function terms(stage) {
 function termsOf({ show }, { recording: { epochs } }) {
   const all = epochs.map(({ terms: each }) => ({
     ...each,
-    negative: (each.unlabelled ?? NaN) - (each.correction ?? NaN),
+    negative: negativeRisk(each),
   }));
   return Object.entries(show.terms)
     .filter(([term]) => term in all[0])

@@ -1,4 +1,4 @@
-// Building and updating elements. Text only ever becomes text nodes.
+// Building and updating elements. Outside `prose`, text only ever becomes text nodes.
 /** @import { Frame, Part } from "./types.js" */
 
 const SVG_TAGS = new Set(["svg", "g", "path", "line", "circle", "rect", "text", "polyline"]);
@@ -82,6 +82,18 @@ export function choice(label, chosen) {
         fill(element, options.map(radio));
       }
       for (const input of element.querySelectorAll("input")) input.checked = input.value === value;
+    },
+  };
+}
+
+/** For HTML that the server has made of a lesson's Markdown, with raw HTML turned off. @param {string} kind */
+export function prose(kind) {
+  const [element, hasChanged] = [h("div", { class: `prose ${kind}` }), changes()];
+  return {
+    element,
+    /** @param {string} html */
+    show(html) {
+      if (hasChanged(html)) element.innerHTML = html;
     },
   };
 }

@@ -3,6 +3,7 @@
 import { Address, linkNow } from "./address.js";
 import { changes } from "./dom.js";
 import { withoutLastEdit } from "./drawing.js";
+import { fullStage } from "./full-stage.js";
 import { Library, castOf } from "./library.js";
 import { MOMENT, areEqual, asText, momentOf, readMoment, withoutBlanks } from "./moment.js";
 import { GRAPH } from "./places.js";
@@ -24,6 +25,7 @@ class Embedded {
   query = {};
   /** @type {Query} Those of them that the sidebar has not confirmed. */
   #unheard = {};
+  canPin = true;
   #said = 0;
   #opened = 0;
   /** @type {Query[]} */
@@ -45,7 +47,7 @@ class Embedded {
       this.stage.invalidateSoon(),
     );
     /** @type {Stage} */
-    this.stage = new Stage(this);
+    this.stage = new Stage(this, fullStage);
     addEventListener("popstate", () => this.#goBack());
   }
 

@@ -2,16 +2,27 @@
 /** @import { Frame, Part } from "./types.js" */
 import { changes, fill, h } from "./dom.js";
 import { glyph, icon, swatch } from "./glyphs.js";
-import { legendOf } from "./marks.js";
+import { legendOf, showsPool } from "./marks.js";
 import { GRAPH } from "./places.js";
 import { GREY, ORANGE, TEAL } from "./theme.js";
 
 /** What is drawn besides the nodes. @param {Frame} frame @returns {[string, string][]} */
-export function overlaysOf({ show: { runs }, epoch, view, map, ghosts }) {
+export function overlaysOf(frame) {
+  const {
+    show: { runs },
+    epoch,
+    map,
+    ghosts,
+    poolPhase = "mixes",
+  } = frame;
   const hasBoundary = map === GRAPH && runs.some((run) => run.hasBoundary);
   /** @type {[unknown, string, string][]} */
   const all = [
-    [epoch && view !== "truth" && runs.some((run) => run.poolRule), "pool", "pool → partner"],
+    [
+      epoch && showsPool(frame) && runs.some((run) => run.poolRule),
+      "pool",
+      poolPhase === "mixes" ? "pool → partner" : "pool",
+    ],
     [hasBoundary && epoch, "boundary", "boundary"],
     [hasBoundary && ghosts.size, "ghost", "previous"],
   ];
@@ -34,7 +45,7 @@ export function legend() {
     element,
     render(frame) {
       const { show, view, threshold, theme, epoch, map } = frame;
-      if (!hasChanged(show, view, threshold, theme, map, epoch > 0)) return;
+      if (!hasChanged(show, view, threshold, theme, map, epoch > 0, frame.poolPhase)) return;
       fill(
         element,
         [...legendOf(frame)].map(([mark, name]) =>

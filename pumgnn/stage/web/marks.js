@@ -43,8 +43,13 @@ export function viewsOf({ runs }) {
   });
 }
 
-/** @param {Pick<Frame, "show" | "view">} frame */
-export const showsTruth = ({ show, view }) => view !== "learner" && !!show.runs[0].scene.truth;
+/** @param {Pick<Frame, "show" | "view" | "isBlind">} frame */
+export const showsTruth = ({ show, view, isBlind }) =>
+  view !== "learner" && !isBlind && !!show.runs[0].scene.truth;
+
+/** @param {Frame} frame */
+export const showsPool = ({ view, poolPhase }) =>
+  poolPhase ? poolPhase !== "none" : view !== "truth";
 
 /**
  * @param {Pick<Frame, "show" | "view" | "epoch" | "threshold">} frame @param {Run} run

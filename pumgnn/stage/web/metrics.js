@@ -1,6 +1,7 @@
 // Counts from score levels. tests/stage/test_agreement.py holds them equal to Python's.
 /** @import { Run } from "./types.js" */
 /** @import { Scene } from "./scene.js" */
+import { rounded } from "./words.js";
 
 /** The lowest level that is above a threshold of two decimals. @param {number} threshold */
 export const levelAbove = (threshold) => 28 + Math.round(200 * threshold);
@@ -49,6 +50,10 @@ export function f1Curve({ recording, scene }, threshold) {
   curves.set(recording, { threshold, values });
   return [...values];
 }
+
+/** From its terms as they are printed, so that the printed sum adds up. @param {Record<string, number>} terms */
+export const negativeRisk = ({ unlabelled, correction }) =>
+  rounded(unlabelled ?? NaN) - rounded(correction ?? NaN);
 
 /** @param {number[]} values */
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -1,4 +1,5 @@
 // The stage as a page of its own, with its runs inside it. stage/page.py writes that page.
+import { fullStage } from "./full-stage.js";
 import { Library } from "./library.js";
 import { readMoment } from "./moment.js";
 import { takePlotlyFrom } from "./plotly.js";
@@ -22,7 +23,7 @@ const show = library.open((await packets.next()).value);
 for await (const packet of packets) library.take(packet, show);
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const stage = new Stage({ isPlayground: false });
+const stage = new Stage({ isPlayground: false }, fullStage);
 main.append(stage.element);
 stage.present(show);
 const moment = Object.fromEntries(new URLSearchParams(main.dataset.moment));

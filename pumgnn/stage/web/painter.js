@@ -4,7 +4,7 @@
 import { changes, h } from "./dom.js";
 import { spriteOf } from "./glyphs.js";
 import { epochOf } from "./library.js";
-import { MARK } from "./marks.js";
+import { MARK, showsPool } from "./marks.js";
 import { paintNames } from "./names.js";
 import { paintBoundary } from "./shading.js";
 import { ORANGE } from "./theme.js";
@@ -84,7 +84,7 @@ export class Painter {
         if (mark !== MARK.plain || !isAll) stamp(pen, mark, alike);
       });
     }
-    if (frame.view !== "truth") paintPool(pen, frame, run, pixels, radius);
+    if (showsPool(frame)) paintPool(pen, frame, run, pixels, radius);
     paintChosen(pen, frame, run, pixels, radius);
     paintNames(pen, frame, run, pixels, size);
   }
@@ -132,7 +132,9 @@ function paintEdges(pen, { theme, camera }, { scene }, pixels, { size, scale }) 
 function paintPool(pen, frame, run, pixels, radius) {
   const pool = epochOf(run, frame.epoch)?.pool;
   if (!pool) return;
-  const { members, partners, weights } = pool;
+  const { members, weights } = pool;
+  const isMixed = (frame.poolPhase ?? "mixes") === "mixes";
+  const partners = isMixed ? pool.partners : pool.nearest;
   const isCrowd = members.length > 30;
   Object.assign(pen, { strokeStyle: ORANGE, fillStyle: ORANGE, lineWidth: 1 });
   pen.globalAlpha = Math.min(0.85, Math.max(0.1, 9 / members.length));
@@ -140,12 +142,13 @@ function paintPool(pen, frame, run, pixels, radius) {
   members.forEach((member, row) => line(pen, pixels, member, partners[row]));
   pen.stroke();
   Object.assign(pen, { globalAlpha: 1, lineWidth: isCrowd ? 1 : 1.8 });
+  if (frame.poolPhase === "nearest") return;
   pen.beginPath();
   for (const node of members) {
     circle(pen, pixels[2 * node], pixels[2 * node + 1], isCrowd ? radius + 2 : 1.6 * radius + 4);
   }
   pen.stroke();
-  if (isCrowd) return;
+  if (isCrowd || !isMixed) return;
   pen.beginPath();
   members.forEach((member, row) => {
     const [x, y] = [0, 1].map((axis) => {

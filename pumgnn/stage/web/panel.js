@@ -54,7 +54,7 @@ export class Panel {
       this.#ring,
       this.#tip,
     );
-    const head = h("header", {}, this.#title, this.#headline, stage.host.edit && this.pin);
+    const head = h("header", {}, this.#title, this.#headline, stage.host.canPin && this.pin);
     this.element = h("div", { class: "panel" }, head, area);
     listenTo(this.#canvas, this.hands);
     this.#canvas.addEventListener("keydown", (event) => this.hands.press(event));
@@ -82,7 +82,14 @@ export class Panel {
     fill(this.#footnote, footnote(frame, run));
     const { epoch, position, playing, view, threshold, node, edgeFrom, selection, theme, tool } =
       frame;
-    const moment = [run.hasBoundary ? position : epoch, playing, view, threshold];
+    const moment = [
+      run.hasBoundary ? position : epoch,
+      playing,
+      view,
+      threshold,
+      frame.poolPhase,
+      frame.isBlind,
+    ];
     if (!this.#hasChanged(run, this.pixels, ...moment, node, edgeFrom, selection, theme, tool))
       return;
 

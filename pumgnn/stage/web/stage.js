@@ -1,27 +1,18 @@
 // The player: it holds what the viewer has chosen, and draws every part from one frame.
-/** @import { Choices, Frame, Host, Run, Show, Theme } from "./types.js" */
+/** @import { Arrangement, Choices, Frame, Host, Run, Show, Theme } from "./types.js" */
 /** @import { Moment } from "./moment.js" */
 /** @import { Panel } from "./panel.js" */
-import { charts } from "./charts.js";
 import { Clock } from "./clock.js";
-import { commentary, notices } from "./commentary.js";
-import { numbers, terms } from "./details.js";
-import { fill, h, lazily } from "./dom.js";
+import { notices } from "./commentary.js";
+import { h } from "./dom.js";
 import { withEdit } from "./drawing.js";
-import { inspector } from "./inspector.js";
-import { legend } from "./legend.js";
 import { castOf, isFinished, trainedIn } from "./library.js";
 import { viewsOf } from "./marks.js";
-import { members } from "./members.js";
 import { panels } from "./panels.js";
 import { GRAPH, WHOLE } from "./places.js";
-import { saving } from "./saving.js";
 import { boundaryAt } from "./shading.js";
 import { themeOf, themeProbe } from "./theme.js";
-import { thresholdSlider, toolbar } from "./toolbar.js";
-import { transport } from "./transport.js";
 import { whole } from "./words.js";
-import { workbench } from "./workbench.js";
 
 // The browser often shares its processor with the trainers.
 const FRAME_WHILE_TRAINING_MS = navigator.hardwareConcurrency > 4 ? 30 : 140;
@@ -51,8 +42,8 @@ export class Stage {
   #drawnAt = 0;
   #timer = 0;
 
-  /** @param {Host} host */
-  constructor(host) {
+  /** @param {Host} host @param {Arrangement} arranged */
+  constructor(host, arranged) {
     this.host = host;
     this.usualTool = host.isPlayground ? "label" : "inspect";
     /** @type {Choices} */
@@ -60,36 +51,14 @@ export class Stage {
       ...{ started: false, threshold: 0.5, view: null, map: GRAPH, node: null, panel: "" },
       ...{ selection: new Set(), camera: WHOLE, tool: this.usualTool, edgeFrom: null },
     };
-    const [menu, key, threshold] = [saving(this), legend(), thresholdSlider(this)];
-    this.question = h("h1");
     this.panels = panels(this);
     this.notices = notices(this);
-    const above = [
-      transport(this, menu.element),
-      toolbar(this),
-      ...(host.isPlayground ? [workbench(this)] : []),
-    ];
-    const below = [
-      commentary(this),
-      inspector(this),
-      members(this),
-      ...[charts(this), numbers(), terms(this)].map(lazily),
-    ];
-    this.parts = [menu, ...above, this.panels, key, threshold, ...below];
-    this.content = h(
-      "div",
-      { class: "content", hidden: true },
-      this.question,
-      above.map((part) => part.element),
-      this.panels.element,
-      h("div", { class: "row keys" }, key.element, threshold.element),
-      below.map((part) => part.element),
-    );
+    this.parts = arranged(this);
+    this.content = h("div", { class: "content", hidden: true }, this.parts.children);
     const probe = themeProbe(() => this.retheme());
-    const kind = host.isPlayground ? "playground" : "compare";
     this.element = h(
       "div",
-      { class: `pumgnn stage ${kind}` },
+      { class: `pumgnn stage ${this.parts.kind}` },
       probe,
       this.notices.element,
       this.content,
@@ -122,7 +91,7 @@ export class Stage {
     Object.assign(choices, { selection: new Set(), edgeFrom: null, started: false });
     clock.reset();
     if (this.host.isPlayground || (before && show.runs.some((run) => run.pinned))) {
-      this.#play(0, before ? HASTE_AFTER_AN_EDIT : 1);
+      this.play(0, before ? HASTE_AFTER_AN_EDIT : 1);
     } else if (isFinished(show)) this.goTo(show.end);
   }
 
@@ -141,7 +110,7 @@ export class Stage {
   adopt({ run, at, threshold, view, map, node, problems }) {
     this.choose({ threshold, view, map, node });
     if (at) this.goTo(at);
-    else if (run && !this.choices.started) this.#play(0);
+    else if (run && !this.choices.started) this.play(0);
     else if (!run && !this.host.isPlayground) this.reset();
     [this.remarks, this.wasAsked] = [problems, false];
   }
@@ -159,17 +128,17 @@ export class Stage {
     this.invalidate();
   }
 
-  /** @param {number} from */
-  #play(from, haste = 1) {
+  /** @param {number} from @param {number} until */
+  play(from, haste = 1, until = Infinity) {
     if (this.show?.problem) return;
-    this.clock.play(from, haste);
+    this.clock.play(from, haste, until);
     this.#drawnAt = performance.now();
     this.choose({ started: true });
   }
 
   toggle() {
     const { clock, show } = this;
-    if (!clock.playing) return this.#play(show && clock.epoch < show.end ? clock.position : 0);
+    if (!clock.playing) return this.play(show && clock.epoch < show.end ? clock.position : 0);
     clock.pause();
     this.invalidate();
   }
@@ -245,7 +214,17 @@ export class Stage {
     const usual = this.host.isPlayground ? "errors" : epoch ? "score" : "learner";
     const view = this.choices.view && views.includes(this.choices.view) ? this.choices.view : usual;
     const theme = (this.#theme ??= themeOf(this.element));
-    return { ...this.choices, show, epoch, position, playing, view, theme, ghosts: this.#ghosts };
+    const frame = {
+      ...this.choices,
+      show,
+      epoch,
+      position,
+      playing,
+      view,
+      theme,
+      ghosts: this.#ghosts,
+    };
+    return { ...frame, ...this.host.adjust?.(frame) };
   }
 
   #render() {
@@ -258,8 +237,7 @@ export class Stage {
       clock.advance(elapsed, trainedIn(show), show.end);
       const frame = (this.frame = this.#frameOf(show));
       this.host.supply?.follow(frame);
-      fill(this.question, show.question);
-      for (const part of this.parts) part.render(frame);
+      this.parts.render(frame);
       this.panels.showPointer(frame, this.pointed, this.#pointedIn);
       this.host.rendered?.(frame);
       if (clock.playing && clock.position < trainedIn(show)) this.invalidateSoon();

@@ -23,6 +23,7 @@ const arrived = ({ runs }) => ({
 function needsOf(frame) {
   const { show, node, started, playing } = frame;
   const isWhole = started && isFinished(show);
+  const mayExplain = isWhole && !frame.asksNoReasons;
   const maps = isWhole ? show.runs.flatMap((run) => missingMaps(frame, run)) : [];
   const isUnexplained = show.runs.some(
     ({ scene, recording }) => node !== null && node < scene.size && !recording.reasons.has(node),
@@ -34,9 +35,9 @@ function needsOf(frame) {
     runs:
       started && !isWhole && !show.problem && need("", () => ({ want: "runs", ...arrived(show) })),
     maps: maps.length > 0 && need(frame.map, () => ({ want: "maps", maps })),
-    node: isWhole && isUnexplained && need(String(node), () => ({ want: "reasons", node })),
+    node: mayExplain && isUnexplained && need(String(node), () => ({ want: "reasons", node })),
     reasons:
-      isWhole &&
+      mayExplain &&
       !playing &&
       !show.runs.every((run) => run.recording.hasMostReasons) &&
       need("", () => ({ want: "reasons" })),
@@ -83,6 +84,13 @@ export class Supply {
   /** @param {Query} query @param {string} guest */
   async open(query, guest) {
     return this.library.open(await this.single("opening", { query, guest }), query, guest);
+  }
+
+  /** All of a show's runs, before it is on stage. @param {Show} show @param {AbortSignal} signal */
+  async complete(show, signal) {
+    if (isFinished(show) || show.problem) return;
+    const asked = { want: "runs", query: show.query, ...arrived(show) };
+    for await (const packet of this.ask(asked, signal)) this.library.take(packet, show);
   }
 
   /** @param {Frame} frame */

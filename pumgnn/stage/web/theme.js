@@ -14,12 +14,12 @@ export function themeOf(element) {
 /** Its colour has a transition, whose end tells of a change of theme. @param {() => void} changed */
 export const themeProbe = (changed) => h("span", { class: "probe", ontransitionend: changed });
 
-/** For a page that is not the stage's own. @type {Promise<unknown> | undefined} */
-let styled;
+/** For a page that is not the stage's own. @type {Record<string, Promise<unknown>>} */
+const sheets = {};
 
-/** @param {string | URL} href */
-export function addStyle(href) {
-  return (styled ??= new Promise((onload) => {
+/** @param {URL} address */
+export function addStyle({ href }) {
+  return (sheets[href] ??= new Promise((onload) => {
     document.head.append(h("link", { rel: "stylesheet", href, onload }));
   }));
 }

@@ -22,6 +22,7 @@ const MARGIN = { l: 36, r: 12, t: 6, b: 20 };
  * @property {() => Line[]} lines
  * @property {unknown[]} [depends] What the lines depend on, besides the runs.
  * @property {boolean} [isShare]
+ * @property {[number, number]} [range] Of the values, where their extremes would hide the point.
  * @property {boolean} [namesLines]
  * @property {[string, number]} [level] A named horizontal line.
  */
@@ -139,7 +140,7 @@ export class Timeline extends Chart {
 }
 
 /** @param {Line[]} lines @param {Curves} curves @param {number} end @returns {Figure} */
-function figureOf(lines, { isShare, level }, end) {
+function figureOf(lines, { isShare, range, level }, end) {
   const data = lines.map(({ name, colour, dash, values }) => ({
     mode: values.length > 1 ? "lines" : "markers",
     name: asPlainText(name),
@@ -147,7 +148,7 @@ function figureOf(lines, { isShare, level }, end) {
     y: values,
     line: { color: colour, dash: dash === "dash" ? "5px,2px" : dash, width: 1.8 },
   }));
-  const yaxis = isShare ? { range: [-0.03, 1.08], dtick: 0.5 } : { nticks: 5 };
+  const yaxis = isShare ? { range: [-0.03, 1.08], dtick: 0.5 } : { nticks: 5, range };
   const reference = (level ? [level] : []).map(([name, y]) => ({
     ...{ mode: "lines", name, x: [0, end], y: [y, y] },
     line: { color: GREY, width: 1.2, dash: "dot" },

@@ -12,29 +12,27 @@ function actionOf({ started, playing, epoch, show }) {
   return epoch >= show.end ? "Replay" : "Resume";
 }
 
-/** @param {Stage} stage @param {HTMLElement[]} more @returns {Part} */
-export function transport(stage, ...more) {
-  const play = button("Train", () => stage.toggle(), { class: "primary" });
-  const step = button("Step", () => stage.goTo((stage.clock.goal ?? stage.clock.epoch) + 1));
-  const reset = button("Reset", () => stage.reset());
+/** @param {Stage} stage @returns {Part} */
+export function playButton(stage) {
+  const element = button("Train", () => stage.toggle(), { class: "play" });
+  return {
+    element,
+    render(frame) {
+      fill(element, actionOf(frame));
+      set(element, "data-action", actionOf(frame));
+      enable(element, !frame.show.problem);
+    },
+  };
+}
+
+/** @param {Stage} stage @returns {Part} */
+export function epochSlider(stage) {
   const slider = h("input", { type: "range", "aria-label": "Epoch", min: 1, step: 1 });
   slider.addEventListener("input", () => stage.goTo(slider.valueAsNumber));
   const counter = h("span", { class: "counter" });
-  const speeds = Object.keys(SPEEDS).map((name) =>
-    h("option", { selected: name === stage.clock.speed }, name),
-  );
-  const speed = h("select", { "aria-label": "Speed" }, speeds);
-  speed.addEventListener("change", () => (stage.clock.speed = speed.value));
-  const timeline = h("div", { class: "epochs" }, slider, counter);
   return {
-    element: h("div", { class: "row transport" }, play, step, reset, timeline, speed, more),
-    render(frame) {
-      const { show, epoch, started } = frame;
-      fill(play, actionOf(frame));
-      set(play, "data-action", actionOf(frame));
-      enable(play, !show.problem);
-      enable(step, !show.problem && epoch < show.end);
-      enable(reset, started);
+    element: h("div", { class: "epochs" }, slider, counter),
+    render({ show, epoch, started }) {
       set(slider, "max", show.end);
       slider.disabled = !started || !!show.problem;
       // While it waits for an epoch that is still being trained, the thumb stays where it was put.
@@ -44,6 +42,37 @@ export function transport(stage, ...more) {
       );
       slider.style.cssText = `--played: ${played}%; --trained: ${trained}%`;
       fill(counter, "epoch ", h("b", {}, String(epoch)), ` of ${show.end}`);
+    },
+  };
+}
+
+/** @param {Stage} stage @param {HTMLElement[]} more @returns {Part} */
+export function transport(stage, ...more) {
+  const [play, epochs] = [playButton(stage), epochSlider(stage)];
+  play.element.classList.add("primary");
+  const step = button("Step", () => stage.goTo((stage.clock.goal ?? stage.clock.epoch) + 1));
+  const reset = button("Reset", () => stage.reset());
+  const speeds = Object.keys(SPEEDS).map((name) =>
+    h("option", { selected: name === stage.clock.speed }, name),
+  );
+  const speed = h("select", { "aria-label": "Speed" }, speeds);
+  speed.addEventListener("change", () => (stage.clock.speed = speed.value));
+  return {
+    element: h(
+      "div",
+      { class: "row transport" },
+      play.element,
+      step,
+      reset,
+      epochs.element,
+      speed,
+      more,
+    ),
+    render(frame) {
+      play.render(frame);
+      epochs.render(frame);
+      enable(step, !frame.show.problem && frame.epoch < frame.show.end);
+      enable(reset, frame.started);
     },
   };
 }

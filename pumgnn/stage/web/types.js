@@ -105,15 +105,22 @@
  * @property {View} view
  * @property {Theme} theme
  * @property {Map<string, Float32Array>} ghosts By method, the boundary before the last change.
+ * @property {"none" | "nearest" | "members" | "mixes"} [poolPhase] How far the pool is drawn.
+ * @property {boolean} [isBlind] The truth is kept back, whatever the view.
+ * @property {boolean} [asksNoReasons]
  *
  * @typedef {Omit<Choices, "view"> & Present} Frame All that any part may draw from.
  * @typedef {{element: HTMLElement, render: (frame: Frame) => void}} Part
+ * @typedef {(stage: import("./stage.js").Stage) => {kind: string, children: Element[],
+ *   render: (frame: Frame) => void}} Arrangement The parts around the pictures.
  *
  * @typedef {object} Host What the stage's surroundings can do for it. An offline page does nothing.
  * @property {boolean} isPlayground
  * @property {import("./supply.js").Supply} [supply]
  * @property {Query} [query]
  * @property {(edits: Query) => void} [edit]
+ * @property {boolean} [canPin]
+ * @property {(frame: Frame) => Partial<Frame>} [adjust]
  * @property {boolean} [canUndo]
  * @property {() => void} [undo]
  * @property {() => void} [reopen]

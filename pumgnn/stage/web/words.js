@@ -9,14 +9,20 @@ export const whole = (number) => WHOLE.format(number);
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** A tie goes to the even digit, as in Python. @param {number} number */
-export function two(number) {
+/** To two decimals, with no "−0". A tie goes to the even digit, as in Python. @param {number} number */
+export function rounded(number) {
   const isTie = Math.abs((number * 8) % 2) === 1;
-  return (isTie ? Math.round(number * 50) / 50 : number).toFixed(2).replace("-", "−");
+  return Number((isTie ? Math.round(number * 50) / 50 : number).toFixed(2)) + 0;
 }
 
 /** @param {number} number */
-export const signed = (number) => (number < 0 ? "" : "+") + two(number);
+export const two = (number) => rounded(number).toFixed(2).replace("-", "−");
+
+/** @param {number} number */
+export const signed = (number) => (rounded(number) < 0 ? "" : "+") + two(number);
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * rounded(share))}%`;
 
 /** @param {string[]} items */
 export const listed = (items) =>

@@ -39,7 +39,6 @@ class Session:
     just_arrived: bool = False  # on this page: the one moment when the link outranks the session
     comparisons: dict[str, Comparison] = field(default_factory=dict)  # by stage
     heard: dict[str, int] = field(default_factory=dict)  # by stage, its last change's number
-    show_truth: bool = True  # in the lessons
     link_problems: list[str] = field(default_factory=list)
     slots: dict[str, dict[str, Job]] = field(default_factory=dict)  # see work.follow
     guest: Guest | None = None

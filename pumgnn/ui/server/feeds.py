@@ -7,6 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from pumgnn.config.comparison import Comparison
 from pumgnn.config.datasets import DATASETS, OWN_GRAPH
+from pumgnn.config.settings import Settings
 from pumgnn.errors import PumgnnError
 from pumgnn.experiments import shipped
 from pumgnn.graphs import layout, loading
@@ -34,14 +35,17 @@ class Feed:
         self._request = request
         guest = guest_with(request.guest) if request.guest else None
         self._own_graph = guest.graph if guest else None
-        comparison, problems = Comparison.from_query(request.query, OWN_GRAPH)
-        if problems or comparison.is_private != bool(guest):
-            raise PumgnnError(" ".join(problems) or "Name a dataset, or bring a graph.")
-        name = comparison.shared.dataset
+        self._settings, self._cast = self._staged()
+        name = self._settings.dataset
         if not guest and not loading.is_available(name):
             raise PumgnnError(f"{DATASETS[name].label} is not on this machine yet.")
-        self._settings, self._cast = comparison.shared, cast_for(comparison)
         self.watch = Watch(guest)
+
+    def _staged(self) -> tuple[Settings, list[Actor]]:
+        comparison, problems = Comparison.from_query(self._request.query, OWN_GRAPH)
+        if problems or comparison.is_private != bool(self._own_graph):
+            raise PumgnnError(" ".join(problems) or "Name a dataset, or bring a graph.")
+        return comparison.shared, cast_for(comparison)
 
     def answer(self) -> Packets:
         answers: Mapping[str, Callable[[], Packets]] = {

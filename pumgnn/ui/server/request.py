@@ -8,6 +8,7 @@ from pumgnn.errors import PumgnnError
 from pumgnn.jobs.lanes import TSNE, UMAP
 
 WANTS = ("opening", "runs", "layout", "maps", "reasons", "page")
+WANTS_OF_A_LESSON = ("opening", "finding")
 _MOST_MAPS = 100
 
 
@@ -21,6 +22,7 @@ class StageRequest:
     maps: list[tuple[str, str, int]]  # run, kind and epoch
     node: int | None
     moment: dict[str, str]
+    lesson: str  # with one, the query holds a student's choices
 
 
 def _texts(values: Any) -> dict[str, str]:
@@ -39,9 +41,10 @@ def parsed(body: bytes) -> StageRequest:
             [(str(run), kind, int(at)) for run, kind, at in given.get("maps", [])[:_MOST_MAPS]],
             None if given.get("node") is None else max(0, int(given["node"])),
             _texts(given.get("moment", {})),
+            str(given.get("lesson") or ""),
         )
         are_maps = all(kind in (TSNE, UMAP) and epoch > 0 for _, kind, epoch in request.maps)
-        if request.want in WANTS and are_maps:
+        if request.want in (WANTS_OF_A_LESSON if request.lesson else WANTS) and are_maps:
             return request
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         pass

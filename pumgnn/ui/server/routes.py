@@ -1,11 +1,12 @@
-"""Two routes: the player's files, and a stream of packets."""
+"""Three routes: the player's files, a stream of packets, and the class rooms."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from pumgnn.errors import PumgnnError
@@ -13,7 +14,7 @@ from pumgnn.jobs import lanes
 from pumgnn.stage import packets, sources
 from pumgnn.stage.wire import pack
 from pumgnn.ui.server.feeds import Feed
-from pumgnn.ui.server.request import parsed
+from pumgnn.ui.server.request import StageRequest, parsed
 
 _LONGEST_REQUEST = 1 << 20
 # A packet must leave at once: no compression and no proxy may hold it back.
@@ -31,10 +32,18 @@ async def _file(request: Request) -> Response:
     return Response(content, headers=_KEPT, media_type=kind)
 
 
+def _feed_for(request: StageRequest) -> Feed:
+    if not request.lesson:
+        return Feed(request)
+    from pumgnn.ui.server.lesson_feed import LessonFeed  # not on the way to a first picture
+
+    return LessonFeed(request)
+
+
 async def _stream(body: bytes) -> AsyncIterator[bytes]:
     feed = None
     try:
-        feed = await run_in_threadpool(Feed, parsed(body))
+        feed = await run_in_threadpool(_feed_for, parsed(body))
         async for packet in feed.answer():
             yield pack(packet)
     except PumgnnError as error:
@@ -44,17 +53,26 @@ async def _stream(body: bytes) -> AsyncIterator[bytes]:
             feed.watch.close()
 
 
-async def _feed(request: Request) -> Response:
+async def _body_of(request: Request) -> bytes:
     # Another site's page cannot send JSON here without a permission that is never given.
     if request.headers.get("content-type") != "application/json":
-        return Response(status_code=415)
+        raise HTTPException(415)
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > _LONGEST_REQUEST:
-            return Response(status_code=413)
-    return StreamingResponse(
-        _stream(body), headers=_STREAMED, media_type="application/octet-stream"
-    )
+            raise HTTPException(413)
+    return body
+
+
+async def _feed(request: Request) -> Response:
+    stream = _stream(await _body_of(request))
+    return StreamingResponse(stream, headers=_STREAMED, media_type="application/octet-stream")
+
+
+async def _room(request: Request) -> Response:
+    from pumgnn.ui.server import room_desk
+
+    return JSONResponse(room_desk.answer(await _body_of(request)))
 
 
 def routes() -> list[Route]:
@@ -65,6 +83,7 @@ def routes() -> list[Route]:
         for route in (
             Route(prefix + "/stage/web/{edition}/{name}", _file),
             Route(prefix + "/stage/feed", _feed, methods=["POST"]),
+            Route(prefix + "/stage/room", _room, methods=["POST"]),
         )
     ]
 

@@ -14,14 +14,15 @@ from pumgnn.config.datasets import DATASETS, OWN_GRAPH
 from pumgnn.config.methods import METHODS, OPTIONAL_SETTINGS
 from pumgnn.config.settings import SPECS
 from pumgnn.errors import PumgnnError
-from pumgnn.graphs import downloads, loading
+from pumgnn.graphs import loading
 from pumgnn.graphs.classes import class_sizes, positive_name
 from pumgnn.graphs.matrices import homophily
 from pumgnn.graphs.task import FEWEST_IN_CLASS, Task, make_task
 from pumgnn.ui.runtime.session import PLAYGROUND, current
 from pumgnn.ui.widgets import model_picker
 from pumgnn.ui.widgets.controls import Widget, bound, fold
-from pumgnn.ui.widgets.display import notice, paragraph
+from pumgnn.ui.widgets.display import paragraph
+from pumgnn.ui.widgets.download import download
 
 _LEARNING_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
 _LABELLINGS = {
@@ -59,27 +60,12 @@ def _slider(name: str, step: float, **more: Any) -> None:
 
 
 def get_dataset_button(name: str, key: str, primary: bool = False) -> None:
-    """The only place where the app reaches for the network."""
-    label, source = DATASETS[name].label, DATASETS[name].source
-    assert source is not None
+    label, about = f"Get {DATASETS[name].label}", "Downloads it from github.com, once."
     kind: Any = "primary" if primary else "secondary"
-    if st.button(
-        f"Get {label}",
-        key,
-        "Downloads it from github.com, once.",
-        type=kind,
-        icon=":material/download:",
-    ):
-        bar = st.progress(0.0, f"Downloading {label}…")
-        try:
-            downloads.download(source, lambda share: bar.progress(share, f"Downloading {label}…"))
-        except PumgnnError as error:
-            bar.empty()
-            notice("error", str(error))
-        else:
-            if current().comparison.shared.dataset != name:
-                _change("dataset", name)
-            st.rerun()
+    if st.button(label, key, about, type=kind, icon=":material/download:") and download(name):
+        if current().comparison.shared.dataset != name:
+            _change("dataset", name)
+        st.rerun()
 
 
 def settings() -> None:

@@ -1,0 +1,74 @@
+"""Our lessons, and then a lecturer's. A file that has changed is read again."""
+
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from pumgnn.config import plugins
+from pumgnn.errors import PumgnnError
+from pumgnn.files import ASSETS
+from pumgnn.lessons.lesson import Lesson
+from pumgnn.lessons.passages import Place
+from pumgnn.lessons.reading import read_lesson
+
+VARIABLE = "PUMGNN_LESSONS"
+# What lesson=1 to lesson=9 open in a link.
+BY_NUMBER = (
+    *("unlabelled", "risk", "below-zero", "graph", "mixup"),
+    *("one-step", "non-negative", "prior", "pitfalls"),
+)
+
+_NUMBERING = re.compile(r"^(\d+)[-_. ]+(?=.)")
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    def order(path: Path) -> tuple[float, str]:
+        number = _NUMBERING.match(path.stem)
+        return float(number[1] if number else "inf"), path.name
+
+    files: dict[str, Path] = {}
+    paths = folder.glob("[!.]*.[mM][dD]")
+    for path in sorted((path for path in paths if path.stem.lower() != "readme"), key=order):
+        slug = _NUMBERING.sub("", path.stem)
+        files[path.stem if slug in files else slug] = path
+    return files
+
+
+def _files() -> dict[str, Path]:
+    own = os.environ.get(VARIABLE)
+    if own and not _files_in(Path(own)):
+        raise PumgnnError(f"{own} is not a folder with a lesson in it. A lesson is a .md file.")
+    return _files_in(ASSETS / "lessons") | (_files_in(Path(own)) if own else {})
+
+
+@lru_cache(maxsize=128)
+def _read(slug: str, file: str, markdown: str, _: object) -> Lesson:
+    return read_lesson(slug, file, markdown)
+
+
+def _load(slug: str, path: Path) -> Lesson:
+    try:
+        return _read(slug, path.name, path.read_text(encoding="utf-8-sig"), plugins.active())
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Place(path.name, line).slip("this is not UTF-8. Save the file as UTF-8.") from error
+    except OSError as error:
+        raise PumgnnError(f"Cannot read {path.name}: {error.strerror}.") from error
+
+
+def lesson_named(slug: str) -> Lesson:
+    if slug not in (files := _files()):
+        raise PumgnnError(f"There is no lesson {slug[:40]!r}. Reload the page.")
+    return _load(slug, files[slug])
+
+
+def all_lessons() -> tuple[list[Lesson], list[str]]:
+    """Those that can be read, and a message for each that cannot."""
+    lessons, slips = [], []
+    for slug, path in _files().items():
+        try:
+            lessons.append(_load(slug, path))
+        except PumgnnError as error:
+            slips.append(str(error))
+    return lessons, slips
