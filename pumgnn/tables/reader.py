@@ -7,9 +7,10 @@ import pandas as pd
 import scipy.sparse as sp
 
 from pumgnn.errors import PumgnnError
-from pumgnn.graphs.derived import nearest_neighbour_graph, spectral_features
+from pumgnn.graphs.derived import spectral_features
 from pumgnn.graphs.graph import Graph
 from pumgnn.graphs.matrices import degrees, undirected
+from pumgnn.graphs.neighbours import nearest_neighbour_graph
 from pumgnn.tables import ids, labels, limits, names
 from pumgnn.tables.features import encode
 from pumgnn.tables.formats import read_tables

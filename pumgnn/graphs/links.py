@@ -1,0 +1,35 @@
+"""Edges with their weights and direction, as ``Graph.links`` holds them."""
+
+import numpy as np
+import scipy.sparse as sp
+
+
+def links_of(
+    sources: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray | None,
+    directed: bool,
+    n_nodes: int,
+) -> sp.csr_array | None:
+    """None where they would say no more than the adjacency. A repeated edge's weights add up."""
+    keep = sources != targets
+    if not keep.any() or (weights is None and not directed):
+        return None
+    values = np.ones(keep.sum()) if weights is None else weights[keep].astype(float)
+    ends = sources[keep].astype(np.int32), targets[keep].astype(np.int32)
+    links = sp.csr_array((values, ends), (n_nodes, n_nodes))
+    links.sum_duplicates()
+    if weights is None:
+        links.data[:] = 1
+    is_symmetric = not (links != links.T).nnz
+    if not directed and not is_symmetric:
+        links, is_symmetric = sp.csr_array(links + links.T), True
+    if is_symmetric and links.data.min() == links.data.max():
+        return None
+    links.data = links.data.clip(1e-30, 1e30)  # within float32
+    return links.astype(np.float32)
+
+
+def has_direction(sources: np.ndarray, targets: np.ndarray) -> bool:
+    """For a matrix. One triangle alone is how an undirected graph is often stored."""
+    return bool((sources < targets).any() and (sources > targets).any())
