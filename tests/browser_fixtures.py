@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from benchmarks import harness
 
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 90_000))
+# Once for each tab, so that a reload keeps what it would keep.
+AS_A_NEW_VISITOR = "try { sessionStorage.seen ||= (localStorage.clear(), 1) } catch {}"
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -36,7 +38,7 @@ def device(browser):
         if str(options) not in contexts:
             screen = {"viewport": {"width": 1280, "height": 720}}
             contexts[str(options)] = browser.new_context(**screen | options)
-            contexts[str(options)].add_init_script("try { localStorage.clear() } catch {}")
+            contexts[str(options)].add_init_script(AS_A_NEW_VISITOR)
         return contexts[str(options)]
 
     return with_options

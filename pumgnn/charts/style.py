@@ -54,15 +54,11 @@ def model_looks(methods: Sequence[str]) -> list[Look]:
 
 # In drawing order: the rare kinds lie on top.
 NODE_LOOKS = {
-    roles.UNLABELLED: Look(GREY, size=5),
     roles.NEGATIVE: Look(GREY, size=5),
-    roles.CALLED_NEGATIVE: Look(GREY, size=5),
     roles.HIDDEN: Look(PINK, shape="triangle", size=8),
-    roles.CALLED_POSITIVE: Look(PURPLE, shape="rect", size=6),
     roles.LABELLED: Look(GREEN, shape="diamond", size=10),
     roles.MISLABELLED: Look(RED, shape="rect", size=8),
 }
-POOL_COLOUR = ORANGE
 
 TERM_LOOKS = {
     "positive": Look(GREEN, "dashdot"),

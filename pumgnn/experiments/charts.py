@@ -139,7 +139,7 @@ def _guide(name: str, x: Sequence[Any], y: Sequence[Any], dash: str) -> dict[str
 
 
 def _all_positive(table: pd.DataFrame, horizontal: bool) -> dict[str, Any]:
-    level = [all_positive_f1(float(table["prior"].mean()))] * 2
+    level = [all_positive_f1(float(table["test_share"].mean()))] * 2
     if horizontal:
         return _guide("All positive", [table["x"].min(), table["x"].max()], level, "longdash")
     return _guide("All positive", level, table["model"].iloc[[0, -1]].tolist(), "longdash")
@@ -166,7 +166,7 @@ def _loss_curves(
         }
         for (method, curve), look in zip(curves.items(), model_looks(list(curves)), strict=True)
     ]
-    title = f"Fig. 5.2: {name}"
+    title = f"Our rerun of Fig. 5.2: {name}"
     spec = figure(traces, xaxis=axis("Epoch"), yaxis=axis("Mean of seeds", rangemode="tozero"))
     ends = ", ".join(
         f"{METHODS[method].label} at {curve.iloc[-1]:.2f}" for method, curve in curves.items()
@@ -188,7 +188,7 @@ def question_charts(
         charts += [_loss_curves(results, cells, column, name) for column, name in curves]
         for cell in cells:
             if points := maps.get(run_key(cell), {}).get(revision_of(cell)):
-                title = f"Fig. 5.3: {METHODS[cell.method].label}, seed 0"
+                title = f"Our rerun of Fig. 5.3: {METHODS[cell.method].label}, seed 0"
                 placed = np.column_stack([points["x"], points["y"]])
                 charts.append(node_map(title, placed, np.array(points["role"]), height=400))
     return [chart for chart in charts if chart]

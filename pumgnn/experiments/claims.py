@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pumgnn.config.recipes import RECIPES, under
-from pumgnn.config.settings import Settings
+from pumgnn.config.settings import Settings, method_of
 from pumgnn.experiments.panels import Panel
 from pumgnn.experiments.results import Gap, Results
+
+_LESS_IS_BETTER = {"fn": "false negatives", "test_loss": "loss", "test_risk_curve": "loss"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,14 @@ class Claim:
     column: str = "f1"
     at_least: float = 0
     only_under: str | None = None  # a recipe
+
+    @property
+    def gap_in_words(self) -> str:
+        """Where less is better, the gap is taken the other way round than the claim reads."""
+        if self.column not in _LESS_IS_BETTER:
+            return ""
+        more, less = (method_of(side[0]).label for side in (self.more, self.less))
+        return f"Gap: {more}'s {_LESS_IS_BETTER[self.column]} minus {less}'s"
 
     def gap(self, results: Results, dataset: str, recipe: str | None = None) -> Gap | None:
         more, less = (

@@ -30,6 +30,12 @@ class Panel:
         return self.names[index] if self.names else METHODS[self.cells[index].method].label
 
 
+def _test_share(results: Results, settings: Settings) -> float:
+    """Of positives among the test nodes, over the seeds."""
+    tp, fn, size = (results.spread(settings, column)[0] for column in ("tp", "fn", "n_test"))
+    return (tp + fn) / size
+
+
 def panel_table(panel: Panel, results: Results, **changes: Any) -> pd.DataFrame:
     """One row for each cell that has a result. ``changes`` apply to every cell."""
     rows = []
@@ -48,6 +54,7 @@ def panel_table(panel: Panel, results: Results, **changes: Any) -> pd.DataFrame:
                         (panel.thesis_table or "", run_key(under(WRITTEN, settings)))
                     ),
                     "prior": results.spread(settings, "true_prior")[0],
+                    "test_share": _test_share(results, settings),
                     "settings": replace(settings, epochs=results.epochs),
                 }
             )

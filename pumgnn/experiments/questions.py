@@ -107,8 +107,8 @@ _RQ3 = Question(
         for r in plans.FIGURE_RATIOS
     ],
     [
-        Panel("Fig. 5.1: missed positives (FN)", PLANS["fig-5.1"], "ratio", "fn"),
-        Panel("Fig. 5.1: found positives (TP)", PLANS["fig-5.1"], "ratio", "tp"),
+        Panel("Our rerun of Fig. 5.1: missed positives (FN)", PLANS["fig-5.1"], "ratio", "fn"),
+        Panel("Our rerun of Fig. 5.1: found positives (TP)", PLANS["fig-5.1"], "ratio", "tp"),
     ],
 )
 _RQ4 = Question(
@@ -164,7 +164,7 @@ _RQ5 = Question(
         ),
     ],
     [
-        Panel("Fig. 5.4: depth, r = 50%", PLANS["fig-5.4"], "layers"),
+        Panel("Our rerun of Fig. 5.4: depth, r = 50%", PLANS["fig-5.4"], "layers"),
         Panel("Table 5.5: α, r = 50%", PLANS["table-5.5"], "alpha", thesis_table="5.5"),
     ],
 )

@@ -127,7 +127,7 @@ class Gap:
     def __str__(self) -> str:
         digits = 3 if abs(self.mean) < 1 else 1
         margin = f"± {self.margin:.{digits}f}" if self.seeds > 1 else "from one seed"
-        return f"{self.mean:+.{digits}f} {margin}"
+        return f"{self.mean:+z.{digits}f} {margin}".replace("-", "−")
 
 
 @cache

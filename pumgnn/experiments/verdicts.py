@@ -14,7 +14,8 @@ from pumgnn.experiments.results import CLOSE, FAILS, HOLDS, Results
 
 METHOD_NOTE = (
     "A verdict rests on the gap between two settings, in test F1 unless the claim names "
-    "another figure, taken seed by seed. It holds, or does not, "
+    "another figure, taken seed by seed. It is the first that the claim names minus the second, "
+    "unless its row says otherwise, so a plus speaks for the claim. It holds, or does not, "
     "when the gap's whole 95% t-interval (the ± shown) lies on one side of what is claimed."
 )
 LOSS_NOTE = (
@@ -51,7 +52,8 @@ def verdict_html(question: Question, results: Results, datasets: Sequence[str]) 
         rows.append("".join(names * len(datasets)))
     for claim in question.claims:
         cells = (_cell(claim, results, *place) for place in product(datasets, recipes))
-        rows.append(f'<th scope="row">{escape(claim.text)}</th>{"".join(cells)}')
+        said = f"{escape(claim.text)}<small>{escape(claim.gap_in_words)}</small>"
+        rows.append(f'<th scope="row">{said}</th>{"".join(cells)}')
     table = f'<table class="verdicts"><tr>{"</tr><tr>".join(rows)}</tr></table>'
     return f'<div class="scrolls" role="region" aria-label="Verdicts" tabindex="0">{table}</div>'
 

@@ -81,7 +81,7 @@ def entries_in(text: str, file: str) -> dict[str, Entry]:
         raise Place(file, mark.line + 1 if mark else 1).slip(
             f"this is not YAML: {problem}. Indent with spaces, and quote a text that holds a colon."
         ) from error
-    entries = Entry(root, Place(file, 2)).entries(KEYS)
+    entries = Entry(root, Place(file, 2)).entries(KEYS) if root else {}
     for name in ("settings", "runs"):
         if name not in entries:
             raise Place(file, 1).slip(f"the front matter lacks '{name}:'.")

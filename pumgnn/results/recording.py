@@ -49,19 +49,11 @@ class Recording:
         recorded = (e.logits for e in self.epochs[epoch - 1 :: -1] if e.logits is not None)
         return next(recorded).astype(np.float32)
 
-    def frame(self, epoch: int) -> int:
-        """The latest epoch that kept a PCA."""
-        return next(e.number for e in self.epochs[epoch - 1 :: -1] if e.pca is not None)
-
     def embedding(self, epoch: int) -> np.ndarray:
         return next(e.embedding for e in self.epochs[epoch - 1 :: -1] if e.embedding is not None)
 
     def pca(self, epoch: int) -> np.ndarray:
         return next(e.pca for e in self.epochs[epoch - 1 :: -1] if e.pca is not None).astype(float)
-
-    def pool_members(self, epoch: int) -> np.ndarray:
-        pool = self.at(epoch).pool
-        return pool.members if pool else np.empty(0, np.int32)
 
     def most_asked_about(self) -> list[int]:
         """All nodes, the highest final scores first: people ask why a node was found."""

@@ -42,7 +42,7 @@ export const CURVES = {
     level: ["all positive", allPositiveF1(runs[0].scene)],
   }),
   negative_risk: ({ show: { runs } }) => ({
-    title: "Estimated loss on negatives",
+    title: "Estimated loss on negatives, down to −2",
     lines: linesOf(runs, (run) => run.recording.epochs.map(({ terms }) => negativeRisk(terms))),
     range: [-2, 1],
     level: ["zero", 0],

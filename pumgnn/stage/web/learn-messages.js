@@ -127,7 +127,7 @@ export function messages(player) {
         const near = node === null ? [] : [node, ...scene.neighbours(node)];
         reach = new Set(near.flatMap((each) => [each, ...scene.neighbours(each)]));
       }
-      return { selection: reach };
+      return { selection: reach, dimmedTo: 0.45 };
     },
     render(frame) {
       const [[run], flow] = [frame.show.runs, player.finding?.flow];

@@ -56,7 +56,7 @@ export function step(player) {
       const matched = [...run.scene.known, ...(epochOf(run, frame.epoch)?.pool?.members ?? [])];
       const lit =
         part() === 4 ? sum.adjust?.(frame) : part() > 0 && { selection: new Set(matched) };
-      return { poolPhase: PHASES[part()], ...lit };
+      return { poolPhase: PHASES[part()], dimmedTo: 0.35, ...lit };
     },
     render(frame) {
       const { lesson, step: chosen } = player.place;

@@ -78,7 +78,7 @@ export class Painter {
     const isDimmed = frame.selection.size > 0;
     for (const nodes of isDimmed ? [scene.drawn, [...frame.selection]] : [scene.drawn]) {
       const isAll = nodes === scene.drawn;
-      pen.globalAlpha = isDimmed && isAll ? 0.18 : 1;
+      pen.globalAlpha = isDimmed && isAll ? (frame.dimmedTo ?? 0.18) : 1;
       if (isAll) pen.drawImage(this.#dots, ...whole);
       byMark(nodes, marks).forEach((alike, mark) => {
         if (mark !== MARK.plain || !isAll) stamp(pen, mark, alike);

@@ -108,6 +108,7 @@
  * @property {"none" | "nearest" | "members" | "mixes"} [poolPhase] How far the pool is drawn.
  * @property {boolean} [isBlind] The truth is kept back, whatever the view.
  * @property {boolean} [asksNoReasons]
+ * @property {number} [dimmedTo] The opacity of the nodes outside a selection.
  *
  * @typedef {Omit<Choices, "view"> & Present} Frame All that any part may draw from.
  * @typedef {{element: HTMLElement, render: (frame: Frame) => void}} Part

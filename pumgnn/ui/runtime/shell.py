@@ -1,6 +1,6 @@
 """What every page has: navigation, the look, the link in the address bar, and error handling."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -9,7 +9,7 @@ import streamlit as st
 
 from pumgnn.config.comparison import Comparison
 from pumgnn.config.datasets import DATASETS
-from pumgnn.config.settings import SPECS, as_text
+from pumgnn.config.settings import SPECS
 from pumgnn.errors import PumgnnError
 from pumgnn.files import APP_ROOT, ASSETS
 from pumgnn.jobs import plugins
@@ -85,8 +85,7 @@ def frame(name: str) -> Iterator[None]:
             _read_link()
     component.mount("drawer.js", "drawer", {})
     # One fixed place, so that a warning that comes and goes shifts nothing below it.
-    st.session_state["link-warnings"] = st.container()
-    with st.session_state["link-warnings"]:
+    with st.container():
         if session.link_problems:
             notice("warning", [f"In the link, {problem}" for problem in session.link_problems])
     try:
@@ -114,20 +113,6 @@ def _read_link() -> None:
     unknown = [name for name in query if name not in SPECS and name not in _OTHER_PARAMETERS]
     session.link_problems = problems + [f"{name[:40]!r} is not a setting." for name in unknown[:5]]
     session.kept["link-is-sound"] = not problems
-
-
-def adopt(parameter: str, key: str, options: Sequence[Any]) -> None:
-    """On arrival, give the kept control ``key`` the link's value, or say why not."""
-    session, text = current(), st.query_params.get(parameter)
-    if session.just_arrived and text is not None:
-        by_text = {as_text(option): option for option in options}
-        if text in by_text:
-            session.kept[key] = by_text[text]
-        else:
-            allowed = ", ".join(list(by_text)[:12]) + "…" * (len(by_text) > 12)
-            problem = f"In the link, {parameter} cannot be {text[:40]!r}: choose from {allowed}."
-            with st.session_state["link-warnings"]:
-                notice("warning", problem)
 
 
 def write_link(query: Mapping[str, str]) -> None:

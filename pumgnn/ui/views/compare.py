@@ -55,19 +55,21 @@ def _repeat_with_seeds(comparison: Comparison) -> None:
     first = min(comparison.shared.seed, int(SPECS["seed"].high) - _SEEDS + 1)
     seeds = range(first, first + _SEEDS)
     plan = [run for seed in seeds for run in comparison.changed(seed=seed).runs]
-    if results := sweeps.on_request("seeds", f"Repeat with {_SEEDS} seeds", plan):
+    sweeps.offer("seeds", f"Repeat with {_SEEDS} seeds", sweeps.planned((comparison, seeds), plan))
+    if sweep := sweeps.follow("seeds"):
         from pumgnn.ui.views.compare_sweeps import over_seeds
 
-        over_seeds(comparison, results, seeds)
+        over_seeds(sweep.results, *sweep.about)
 
 
 def _across_ratios(comparison: Comparison) -> None:
     st.header("What do more labels buy?")
     plan = [run for ratio in _RATIOS for run in comparison.changed(ratio=ratio).runs]
-    if results := sweeps.on_request("ratios", "Train across r = 10% to 90%", plan):
+    sweeps.offer("ratios", "Train across r = 10% to 90%", sweeps.planned(plan, plan))
+    if sweep := sweeps.follow("ratios"):
         from pumgnn.ui.views.compare_sweeps import over_ratios
 
-        over_ratios(plan, results)
+        over_ratios(sweep.about, sweep.results)
 
 
 def _export(comparison: Comparison) -> None:

@@ -14,7 +14,7 @@ from pumgnn.ui.widgets.display import notice
 from pumgnn.ui.widgets.figures import show_all
 
 
-def over_seeds(comparison: Comparison, results: Results, seeds: range) -> None:
+def over_seeds(results: Results, comparison: Comparison, seeds: range) -> None:
     which = f"seeds {seeds[0]} to {seeds[-1]}"
     panels = [
         Panel(f"F1, {which}", comparison.runs),

@@ -1,0 +1,280 @@
+import csv
+import re
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from pumgnn.graphs import loading
+from pumgnn.graphs.task import make_task
+from pumgnn.lessons.catalogue import all_lessons, lesson_named
+from tests.browser.acts import PHONE, button, picture, saved, sentence, spot_of, swipe
+from tests.lessons.test_reading import EXAMPLE
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def explanation(page):
+    """Once it is about the pictures as they are."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    return " ".join(page.locator(".explaining[aria-busy=false]").inner_text().split())
+
+
+def numbers(text):
+    return [
+        float(n.replace("−", "-").replace(",", ""))
+        for n in re.findall(r"−?\d[\d,]*(?:\.\d+)?", text)
+    ]
+
+
+def counts(page):
+    """Over each picture: found, hidden, and then false alarms or F1."""
+    return [numbers(text) for text in page.locator(".headline").all_inner_texts()]
+
+
+def says_what_is_found(page):
+    said = explanation(page)
+    assert all(f"{found:.0f} of {hidden:.0f}" in said for found, hidden, *_ in counts(page)), said
+    return said
+
+
+def slide(page, label, share):
+    slider = page.get_by_role("slider", name=label)
+    slider.scroll_into_view_if_needed()
+    before, box = slider.input_value(), slider.bounding_box()
+    low, high = (float(slider.get_attribute(end) or 0) for end in ("min", "max"))
+    now = (float(before) - low) / (high - low)
+    ends = [(box["x"] + 9 + at * (box["width"] - 18), box["y"] + 13) for at in (now, share)]
+    swipe(page, *ends)
+    expect(slider).not_to_have_value(before)
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name, exact=True).tap()
+
+
+def do_unlabelled(page):
+    settings = replace(lesson_named("unlabelled").staging.settings, method="naive-gcn")
+    graph = loading.graph_for(settings)
+    task = make_task(graph, settings)
+    apart = np.sort(np.linalg.norm(graph.positions[:, None] - graph.positions, axis=2))[:, 1]
+    lonely = [node for node in np.argsort(-apart) if node not in task.problem.positive]
+    first, second = [node for node in lonely if task.truth.labels[node]][:2]
+    for labels, node in enumerate((first, second), len(task.problem.positive) + 1):
+        page.touchscreen.tap(*spot_of(page, settings, node))
+        assert f"With {labels} labels" in says_what_is_found(page)
+    expect(page).to_have_url(re.compile(f"drawing=l{first}l{second}"))
+    page.touchscreen.tap(
+        *spot_of(page, settings, next(n for n in lonely if not task.truth.labels[n]))
+    )
+    expect(page.get_by_text("Only positives ever get a label")).to_be_visible()
+    button(page, "Close").tap()
+
+
+def do_messages(page):
+    page.touchscreen.tap(*spot_of(page, lesson_named("messages").staging.settings, 20))
+    expect(page.locator(".flow > p")).to_contain_text("node 20 scores")
+    bias, total, _, _, _, score = numbers(page.locator(".flow > p").inner_text())
+    parts = numbers(" ".join(page.locator(".flow li b").all_inner_texts()))
+    assert bias + sum(parts) == pytest.approx(total)
+    assert 1 / (1 + np.exp(-total)) == pytest.approx(score, abs=0.02)
+    explanation(page)
+    page.get_by_role("button", name="Cut the edge").first.tap()
+    expect(page.locator(".flow > p")).to_contain_text(f"it scored {score:.2f}")
+    expect(page.locator(".flow li")).to_have_count(len(parts) - 1)
+
+
+def the_sum_adds_up(page):
+    a, b, c, *pool, total = numbers(" ".join(page.locator(".term:visible b").all_inner_texts()))
+    assert a + b - c + sum(pool) == pytest.approx(total)
+    for term in page.locator(".term:visible").all():
+        assert term.bounding_box()["x"] + term.bounding_box()["width"] <= 390
+    return b - c
+
+
+def do_risk(page):
+    lit = []
+    for term in page.locator("button.term:visible").all():
+        term.tap()
+        expect(term).to_have_attribute("aria-pressed", "true")
+        lit.append(
+            re.search(r"(\d+) selected", picture(page, "PU-GCN").get_attribute("aria-label"))[1]
+        )
+    assert lit[0] == lit[2] != lit[1]
+    slide(page, "Epoch", 0.8)
+    assert numbers(explanation(page))[1] == pytest.approx(the_sum_adds_up(page))
+
+
+def do_below_zero(page):
+    ((at_the_end, *_),), crossing = (
+        counts(page),
+        int(re.search(r"since epoch (\d+)", explanation(page))[1]),
+    )
+    slide(page, "Epoch", (crossing - 4) / 80)
+    assert page.locator(".chart .key b").inner_text() in says_what_is_found(page)
+    assert counts(page)[0][0] > 1.5 * at_the_end
+
+
+def do_mixup(page):
+    slide(page, "α of the second model", 1)
+    said, means = says_what_is_found(page), page.locator(".mixes figcaption b:last-child")
+    assert "α = 10" in said and " and ".join(means.all_inner_texts()) in said
+
+
+def do_one_step(page):
+    for part in ("Compare", "Choose", "Mix", "Add up"):
+        choose(page, part)
+        assert f"{part}." in explanation(page)
+        if part == "Choose":
+            assert f"{page.get_by_role('cell', name='positive').count()} of 5" in explanation(page)
+    the_sum_adds_up(page)
+    button(page, "Take the step").tap()
+    assert "Embed." in explanation(page) and "epoch 7" in explanation(page)
+
+
+def do_non_negative(page):
+    slide(page, "Share of positives with a label", 0.75)
+    said = says_what_is_found(page)
+    assert all(value in said for value in page.locator(".chart .key b").all_inner_texts())
+
+
+def do_prior(page):
+    called = []
+    for share in (0.55, 0):
+        slide(page, "The prior that it is told", share)
+        assert f"Told {page.locator('.slides b').inner_text()}" in says_what_is_found(page)
+        called.append(counts(page)[0][0] + counts(page)[0][2])
+    assert called[0] > 2 * called[1]
+
+
+def do_pitfalls(page):
+    choose(page, "Well-connected points")
+    before = says_what_is_found(page)
+    button(page, "Another draw").tap()
+    assert says_what_is_found(page) != before
+
+
+def do_graph(page):
+    slide(page, "Edges moved", 0)
+    said = explanation(page)
+    mlp, gcn = (hidden - found + alarms for found, hidden, alarms in counts(page))
+    assert numbers(said)[:2] == [gcn, mlp] and "noisy" in said
+
+
+def do_challenge(page):
+    choose(page, "nnPU-GCN")
+    slide(page, "The prior", 3 / 7)
+    expect(picture(page, "nnPU-GCN.* at epoch 100")).to_be_visible()
+    expect(page.locator(".panels")).to_have_attribute("aria-busy", "false")
+    assert not re.search("finds|F1|missed", page.locator(".learn").inner_text())
+    button(page, "Lock in, and see the score").tap()
+    said = says_what_is_found(page)
+    assert f"F1 of {counts(page)[0][-1]:.2f}" in said
+
+
+def test_every_lesson_by_touch_on_a_phone(visit, require):
+    require(loading.is_available("airports"), "the airports are not here")
+    page = visit("learn", **PHONE)
+    for number, lesson in enumerate(all_lessons()[0], 1):
+        expect(page.get_by_role("heading", name=f"{number}. {lesson.title}")).to_be_in_viewport()
+        expect(page.locator(".picture").first).to_be_in_viewport()
+        if lesson.guesses:
+            choose(page, lesson.guesses[lesson.answer])
+            button(page, "Lock in my guess").tap()
+            assert "Your guess was right" in explanation(page)
+            expect(page.locator(".picture").first).to_be_in_viewport()
+        globals()["do_" + lesson.slug.replace("-", "_")](page)
+        assert page.get_by_test_id("stMain").evaluate(
+            "main => main.scrollWidth <= main.clientWidth"
+        )
+        if lesson.guesses:
+            page.get_by_role("button", name="Next: ").tap()
+
+
+def test_back_a_reload_and_compare_keep_the_place(visit):
+    page = visit("learn?lesson=mixup&alpha=2&epoch=40&seed=abc&drawing=l7")
+    expect(page.locator(".learn > .notice")).to_contain_text("seed cannot be 'abc'")
+    page.get_by_role("radio", name="The first").click()
+    button(page, "Lock in my guess").click()
+    said, shown = explanation(page), counts(page)
+    assert "You have moved on" in said and "Your guess" not in said
+    page.get_by_role("button", name="Next: ").click()
+    expect(button(page, "Lock in my guess")).to_be_visible()
+    page.go_back()
+    assert explanation(page) == said
+    page.reload()
+    assert explanation(page) == said
+    page.get_by_role("link", name="Open this in Compare").click()
+    expect(sentence(page)).to_contain_text("After 40 epochs")
+    assert counts(page) == shown
+
+
+def test_a_lecturer_and_three_students_in_one_room(visit):
+    lesson = lesson_named("unlabelled")
+    lecturer = visit("learn")
+    button(lecturer, "Open a class room").click()
+    expect(lecturer.get_by_role("dialog")).to_contain_text("pumgnn app --host 0.0.0.0")
+    expect(lecturer.get_by_role("img", name="QR code for")).to_be_visible()
+    link = "learn" + lecturer.locator(".address").inner_text().split("/learn")[1]
+    button(lecturer, "Start").click()
+    students = [
+        visit(link, **PHONE),
+        visit(link + "&steer=1", **PHONE, locale="en-GB"),
+        visit(link, **PHONE, locale="en-IE"),
+    ]
+    for student, guess in zip(students, (2, 2, 0), strict=True):
+        choose(student, lesson.guesses[guess])
+        button(student, "Send my vote").tap()
+        expect(button(student, "Run it yourself")).to_be_visible()
+        expect(button(student, "Reveal the answers")).to_be_hidden()
+    students[0].reload()
+    expect(students[0].get_by_text("Your vote is in")).to_be_visible()
+    expect(lecturer.locator(".lectern")).to_contain_text("3 joined · 3 voted")
+    assert lecturer.locator(".tally").count() == 0
+    button(lecturer, "Reveal the answers").click()
+    expect(lecturer.locator(".tally b")).to_have_text(["1", "0", "2"])
+
+    shares = []
+    for student in students:
+        button(student, "Run it yourself").tap()
+        says_what_is_found(student)
+        shares.append(round(counts(student)[0][0] / counts(student)[0][1], 2))
+    expect(lecturer.get_by_role("img", name="3 dots")).to_be_visible()
+    text = saved(lecturer, "Download tallies").path().read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(text.splitlines()))
+    assert [row["Value"] for row in rows[:3]] == ["1", "0", "2"]
+    assert len({row["Seed"] for row in rows[3:]}) == 3
+    assert sorted(float(row["Value"]) for row in rows[3:]) == sorted(shares)
+
+    button(lecturer, "8. The prior").click()
+    button(lecturer, "Bring everyone here").click()
+    for student in students:
+        expect(student.get_by_role("heading", name="8. The prior")).to_be_visible()
+    lecturer.once("dialog", lambda dialog: dialog.accept())
+    button(lecturer, "Close room").click()
+    expect(students[0].locator(".learn > .notice")).to_contain_text("There is no room")
+
+
+def test_the_manuals_lesson_runs_from_a_folder_and_a_link_hides_its_parts(visit, tmp_path):
+    (tmp_path / "wrong-labels.md").write_text(EXAMPLE, encoding="utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "pumgnn",
+        "app",
+        "--no-browser",
+        "--lessons",
+        tmp_path,
+        "--port",
+    ]
+    with harness.serve(command, {"PUMGNN_WORKERS": "1"}) as server:
+        page = visit("learn?lesson=wrong-labels&hide=guess,lessons,noise", at=server)
+        said = explanation(page)
+        clean, noisy = (hidden - found + alarms for found, hidden, alarms in counts(page))
+        assert "The answer: “The first”" in said and numbers(said) == [50, noisy, clean]
+        expect(page.locator(".learn").get_by_role("slider")).to_have_count(0)
+        expect(page.locator(".learn nav")).to_be_hidden()
+        page.close()

@@ -1,0 +1,122 @@
+"""Our lessons: each claim over seeds, and each explanation over its controls' whole range."""
+
+import re
+from functools import cache
+from itertools import product
+
+import pytest
+
+from pumgnn.config.comparison import Comparison
+from pumgnn.graphs import loading
+from pumgnn.lessons.catalogue import BY_NUMBER, all_lessons
+from pumgnn.lessons.figures import Figures, Moment
+from pumgnn.lessons.lesson import STEPS
+from pumgnn.lessons.telling import Viewpoint, finding
+from pumgnn.results.recording import Recording
+from pumgnn.stage.cast import cast_for
+from pumgnn.training.recorder import recorded_run
+
+pytestmark = pytest.mark.xdist_group("lessons")
+
+LESSONS = {lesson.slug: lesson for lesson in all_lessons()[0]}
+WITH_A_CLAIM = [slug for slug, lesson in LESSONS.items() if lesson.claim]
+
+
+@cache
+def recording(settings):
+    return Recording(settings, loading.graph_for(settings), list(recorded_run(settings, None)))
+
+
+def told(slug, at=None, **values):
+    """The finding, its words without markup, and each run's figures."""
+    lesson, at = LESSONS[slug], at or Viewpoint()
+    shared = lesson.staging.chosen({name: str(value) for name, value in values.items()})
+    runs = {name: recording(run) for name, run in lesson.staging.runs(shared).items()}
+    found = finding(lesson, shared, runs, at)
+    words = " ".join(re.sub(r"<.*?>", "", found["outcome"] + found["why"]).split())
+    epoch = at.epoch or lesson.staging.epoch or shared.epochs
+    return found, words, {name: Figures(Moment(run, epoch, 0.5)) for name, run in runs.items()}
+
+
+def test_all_can_be_read_and_each_released_number_has_its_lesson():
+    assert all_lessons()[1] == [] and set(BY_NUMBER) < set(LESSONS)
+
+
+def test_no_symbol_comes_before_the_third_lesson():
+    for slug in list(LESSONS)[:2]:
+        assert not re.search("[παλ=]", LESSONS[slug].question + LESSONS[slug].task + told(slug)[1])
+
+
+@pytest.mark.parametrize("slug", WITH_A_CLAIM)
+def test_the_first_run_bears_out_the_ticked_guess(slug):
+    assert told(slug)[0]["holds"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slug", WITH_A_CLAIM)
+def test_so_do_most_seeds_of_a_class(slug):
+    assert sum(told(slug, seed=seed)[0]["holds"] for seed in range(100, 110)) >= 8
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_compare_gets_the_very_runs_of_a_lesson(slug):
+    staging = LESSONS[slug].staging
+    shared = staging.chosen({"seed": "3", "drawing": "l5"})
+    comparison, problems = Comparison.from_query(staging.comparison(shared).query(), "cora")
+    assert problems == []
+    assert {a.settings for a in cast_for(comparison)} == set(staging.runs(shared).values())
+
+
+# Each phrase may stand only where the figures bear it out.
+PHRASES = {
+    "outvote the lie": lambda naive: naive["found"] >= naive["hidden"] * 0.49,
+    "learns what it is told": lambda naive: naive["missed"] > naive["found"],
+    "no gain in this draw": lambda pure, even: even["found"] <= pure["found"],
+    "has been below zero since": lambda pu: pu["negative_risk"] < 0,
+    "nnPU-GCN is ahead": lambda pum, nnpu: nnpu["mistakes"] < pum["mistakes"],
+    "about the truth": lambda model: abs(model["prior"] - model["true_prior"]) < 0.04,
+    "no room left": lambda model: model["called"] > 0.96 * model["unlabelled"],
+    "The favour did harm": lambda fair, biased: biased["mistakes"] > fair["mistakes"],
+    "These edges do harm": lambda mlp, gcn: gcn["mistakes"] > mlp["mistakes"],
+    "These edges help": lambda mlp, gcn: gcn["mistakes"] < mlp["mistakes"],
+    "called too much": lambda yours: yours["called"] > yours["hidden"],
+    "called too little": lambda yours: yours["called"] <= yours["hidden"],
+}
+
+
+@pytest.mark.parametrize(
+    "slug",
+    [pytest.param(s, marks=[pytest.mark.slow] * (s == "challenge")) for s in LESSONS],
+)
+def test_an_explanation_is_true_over_the_whole_range_of_its_controls(slug, require):
+    staging = LESSONS[slug].staging
+    require(loading.is_available(staging.settings.dataset), "its dataset is not here")
+    has_epochs = "epoch" in staging.sliders or staging.exhibit == "step"
+    epochs = range(1, staging.settings.epochs + 1, 3) if has_epochs else [0]
+    steps = STEPS if staging.exhibit == "step" else STEPS[:1]
+    for epoch, step, *chosen in product(epochs, steps, *(c.options for c in staging.controls)):
+        values = {c.name: value for c, value in zip(staging.controls, chosen, strict=True)}
+        _, words, figures = told(slug, Viewpoint(epoch, step=step), **values)
+        assert not re.search(r"\bnan\b|−0\.00|[{}]| of 0\b|\b1 (label|mistake|false alarm)s", words)
+        assert all(int(part) <= int(whole) for part, whole in re.findall(r"(\d+) of (\d+)", words))
+        assert all(holds(**figures) for phrase, holds in PHRASES.items() if phrase in words), words
+
+
+def test_the_boundary_swells_with_the_prior():
+    called = [told("prior", prior=prior)[2]["model"]["called"] for prior in (0.1, 0.2, 0.35, 0.5)]
+    assert called == sorted(set(called))
+
+
+def test_with_every_positive_labelled_there_is_no_zero_of_zero():
+    task = recording(
+        *LESSONS["unlabelled"].staging.runs(LESSONS["unlabelled"].staging.settings).values()
+    ).task
+    hidden = set(task.truth.labels.nonzero()[0]) - set(task.problem.positive)
+    assert "none is left" in told("unlabelled", drawing="".join(f"l{n}" for n in hidden))[1]
+
+
+def test_the_messages_into_a_node_add_up_to_its_logit():
+    flow = told("messages", Viewpoint(node=7))[0]["flow"]
+    (run,) = LESSONS["messages"].staging.runs(LESSONS["messages"].staging.settings).values()
+    total = flow["bias"] + sum(sender["value"] for sender in flow["senders"])
+    assert total == pytest.approx(recording(run).logits(run.epochs)[7], abs=0.01)

@@ -1,0 +1,78 @@
+"""A lecturer's own file, starting from the manual's example."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pumgnn.lessons import catalogue
+from pumgnn.lessons.figures import FIGURES
+from pumgnn.lessons.front_matter import KEYS
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+EXAMPLE = re.search(r"```markdown\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    monkeypatch.setenv(catalogue.VARIABLE, str(tmp_path))
+
+    def save(text, encoding="utf-8"):
+        (tmp_path / "02-mine.md").write_bytes(text.encode(encoding))
+        return catalogue.all_lessons()
+
+    return save
+
+
+def test_the_manual_names_every_key_and_figure():
+    assert [name for name in (*KEYS, *FIGURES) if f"`{name}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize(
+    "text", [EXAMPLE, "\ufeff" + EXAMPLE.replace("\n", "\r\n"), "\n" + EXAMPLE]
+)
+def test_it_follows_ours_however_it_was_saved(saved, text):
+    lessons, slips = saved(text)
+    assert (slips, lessons[-1].slug, lessons[-1].title) == ([], "mine", "Wrong labels")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("epochs: 60", "epochs: 0", "epochs cannot be"),
+        ("dataset: moons", "datset: moons", "'datset' is unknown"),
+        ("noisy: nnpu-gcn", "noisy: nnpu-gnc", "nnpu-gcn"),
+        ("  noisy: nnpu-gcn", "\tnoisy: nnpu-gcn", "not YAML"),
+        (", 0.4, 0.5]", "]", "not among these values"),
+        ("claim: noisy.mistakes", "claim: nosy.mistakes", "no run 'nosy'"),
+        ("claim: noisy.mistakes", "claim: noisy.pool_size", "a method with a pool"),
+        ("- [ ] Neither", "Neither", "write a guess"),
+        ("{{ noisy.mistakes }}", "{{ noisy.errors }}", "no figure 'errors'"),
+        ("{{ noisy.mistakes }}", "{{ noisy.mistakes }", "unexpected"),
+        ("## Try", "## Tyr", "is no section"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line_and_spares_the_other_lessons(saved, right, wrong, cause):
+    line = EXAMPLE[: EXAMPLE.index(right)].count("\n") + 1
+    lessons, (slip,) = saved(EXAMPLE.replace(right, wrong, 1))
+    assert slip.startswith(f"02-mine.md, line {line}: ") and cause in slip
+    assert lessons[0].slug == "unlabelled"
+
+
+def test_another_encoding_is_named(saved):
+    assert (
+        "line 10: this is not UTF-8" in saved(EXAMPLE.replace("# Wrong", "# Wröng"), "cp1252")[1][0]
+    )
+
+
+def test_html_stays_text(saved):
+    lessons, _ = saved(EXAMPLE.replace("In the second", "<img src=x> [a](javascript:a())"))
+    assert "<img" not in lessons[-1].question and "href" not in lessons[-1].question
+
+
+def test_the_command_stops_at_a_mistake_or_an_empty_folder(saved, tmp_path, command):
+    status, _, errors = command("app", "--lessons", tmp_path)
+    assert status == 2 and "not a folder with a lesson" in errors
+    saved(EXAMPLE.replace("## Try", "## Tyr"))
+    status, _, errors = command("app", "--lessons", tmp_path)
+    assert status == 2 and "02-mine.md, line 19" in errors
