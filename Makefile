@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# On Linux, PyPI's torch brings gigabytes of CUDA. A wheel that pip has at hand, or the CPU build, goes first.
+TORCH := $(shell grep '^torch==' requirements.txt)
 
 .PHONY: run test test-slow lint benchmark
 
@@ -21,10 +23,13 @@ lint: .venv/.dev-installed node_modules/.installed
 	npm run lint
 
 benchmark: .venv/.dev-installed
-	for name in training waits playground classroom large_graph; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in training costs waits playground classroom large_graph; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/.installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pumgnn needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --no-deps --no-index $(TORCH) 2>/dev/null || \
+	  $(BIN)/pip install --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH)
 	$(BIN)/pip install -r requirements.txt
 	$(BIN)/pip install --no-deps -e .
 	touch $@

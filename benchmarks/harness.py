@@ -27,10 +27,6 @@ class Server:
     def url(self) -> str:
         return f"http://localhost:{self.port}/"
 
-    def memory_bytes(self) -> int:
-        """Resident memory of the server and its workers. Shared pages count once for each."""
-        return sum(p.memory_info().rss for p in [self.process, *self.process.children()])
-
 
 @contextmanager
 def serve(
@@ -46,11 +42,10 @@ def serve(
     environment: Mapping[str, str] | None = None,
     folder: Path = ROOT,
     log: Path | None = None,
+    port: int = 0,
 ) -> Iterator[Server]:
-    """Runs ``command`` with a free port as its last argument."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    """Runs ``command`` with the port, by default a free one, as its last argument."""
+    port = port or free_port()
     with (log or Path(os.devnull)).open("wb") as output:
         process = psutil.Popen(
             [*command, str(port)],
@@ -60,16 +55,26 @@ def serve(
             stderr=subprocess.STDOUT,
         )
     try:
-        deadline = time.monotonic() + 120
-        while not _is_listening(port):
-            if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError("The server did not start.")
-            time.sleep(0.1)
+        wait_until_listening(port, process)
         yield Server(port, process)
     finally:
         if process.poll() is None:
             process.kill()
         process.wait()
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_until_listening(port: int, process: psutil.Popen) -> None:
+    deadline = time.monotonic() + 120
+    while not _is_listening(port):
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError("The server did not start.")
+        time.sleep(0.1)
 
 
 def _is_listening(port: int) -> bool:

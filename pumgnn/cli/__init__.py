@@ -1,6 +1,7 @@
 """The ``pumgnn`` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -45,6 +46,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack π, or a file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Plugins come first, since the other flags may use their names. The app loads its own.
         early, others = _plugin_flag().parse_known_args(arguments)

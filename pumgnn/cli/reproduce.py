@@ -103,14 +103,13 @@ def _missing_calls(
 
 
 def _carry_out(calls: list["Call"], store: "Store", options: argparse.Namespace) -> int:
-    from joblib import cpu_count
-
     from pumgnn.experiments.runner import MEASURE, run_locally, run_on_cluster
+    from pumgnn.jobs.machine import cores
 
     if options.scheduler:
         outcomes = run_on_cluster(calls, options.scheduler)
     else:
-        outcomes = run_locally(calls, options.workers or cpu_count())
+        outcomes = run_locally(calls, options.workers or cores())
     failures = 0
     with closing(outcomes):
         for outcome in tqdm(outcomes, total=len(calls), unit="run", smoothing=0):

@@ -18,6 +18,8 @@ from pumgnn.jobs.job import Job
 MEASURE = "pumgnn.experiments.measure:measure"
 TSNE_MAP = "pumgnn.experiments.measure:tsne_map"
 
+_UNSTAFFED_S = 30
+
 Call = tuple[str, Settings]
 
 
@@ -34,7 +36,8 @@ def run_locally(calls: Sequence[Call], workers: int) -> Generator[Outcome, None,
     try:
         while True:
             for call in islice(waiting, min(2 * workers, 200) - len(started)):
-                started[board.submit(Job(None, call[0], (call[1],), "sweep"))] = call
+                # Each is its own owner, since no worker need be kept free for anyone else.
+                started[board.submit(Job(None, call[0], (call[1],), str(call)))] = call
             if not started:
                 return
             time.sleep(0.05)
@@ -52,7 +55,7 @@ def _last_item(target: str, settings: Settings, files: tuple[plugins.Plugin, ...
 
 def run_on_cluster(calls: Sequence[Call], address: str) -> Generator[Outcome, None, None]:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError as error:
         raise PumgnnError(
             '--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"'
@@ -65,9 +68,20 @@ def run_on_cluster(calls: Sequence[Call], address: str) -> Generator[Outcome, No
         futures = {
             client.submit(_last_item, *call, plugins.active(), pure=False): call for call in calls
         }
-        for future in as_completed(futures):
-            try:
-                outcome = Outcome(futures[future], future.result())
-            except Exception as error:
-                outcome = Outcome(futures[future], error=str(error) or type(error).__name__)
-            yield outcome
+        last_staffed = time.monotonic()
+        while futures:
+            if client.nthreads():
+                last_staffed = time.monotonic()
+            elif time.monotonic() - last_staffed > _UNSTAFFED_S:
+                raise PumgnnError(
+                    f"The Dask scheduler at {address} has had no worker for {_UNSTAFFED_S} s. "
+                    f"Start one with: dask worker {address}"
+                )
+            for future in [future for future in futures if future.done()]:
+                try:
+                    outcome = Outcome(futures[future], future.result())
+                except Exception as error:
+                    outcome = Outcome(futures[future], error=str(error) or type(error).__name__)
+                del futures[future]
+                yield outcome
+            time.sleep(0.2)

@@ -1,7 +1,9 @@
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
 from pumgnn.config.plugins import Plugin, active
+from pumgnn.jobs.cost import Cost
 
 
 @dataclass(eq=False)
@@ -14,11 +16,15 @@ class Job:
     owner: str
     background: bool = False  # part of a sweep, which gives way to what a visitor is watching
     lane: str = ""  # which board it is on, where there are several
+    cost: Cost = field(default_factory=Cost)
+    # When it, and all that was asked for with it, would end on an idle server.
+    due: float = field(default_factory=time.monotonic)
     plugins: tuple[Plugin, ...] = field(default_factory=active)
     state: str = "queued"  # then running, and done, failed or cancelled
     items: list[Any] = field(default_factory=list)
     error: str | None = None
     nbytes: int = 0
+    abandoned_at: float | None = None
     watchers: dict[str, float] = field(default_factory=dict)  # who looked, and when last
 
     @property

@@ -1,18 +1,26 @@
-"""The server's workers: a board for training, and one for each kind of map."""
+"""The server's workers: a board for short runs, one for heavy ones, one for each kind of map."""
 
 import atexit
 import os
 import threading
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from typing import Any
 
 from pumgnn.config.settings import Settings, effective, revision_of, run_key
+from pumgnn.graphs import loading
 from pumgnn.graphs.graph import Graph
+from pumgnn.jobs import machine
 from pumgnn.jobs.board import Board
+from pumgnn.jobs.cost import WORKER_BYTES, Cost, cost_of
 from pumgnn.jobs.job import Job
 
-TRAINING, TSNE, UMAP = "training", "t-SNE", "UMAP"
+TRAINING, HEAVY, TSNE, UMAP = "training", "heavy", "t-SNE", "UMAP"
 RECORDED_RUN = "pumgnn.training.recorder:recorded_run"
+
+_OTHER_BYTES = 1200 << 20  # the server, and the maps' workers
+_MAP_CACHE_BYTES = 16 << 20
+_STALL_S = 15
 
 _boards: dict[str, Board] = {}
 _boards_lock = threading.Lock()
@@ -23,15 +31,50 @@ def _number_from(variable: str, default: int) -> int:
     return int(text) if text.isdecimal() and int(text) else default
 
 
+@dataclass(frozen=True)
+class Shares:
+    workers: int
+    heavy_workers: int
+    cache_bytes: int
+    heavy_bytes: int
+
+
+def shares(cores: int, memory_bytes: int) -> Shares:
+    """One visitor's four models train side by side, with a worker to spare, where memory allows."""
+    cache_bytes = _number_from("PUMGNN_CACHE_MB", min(400, memory_bytes >> 24)) << 20
+    free = int(0.9 * memory_bytes) - _OTHER_BYTES - cache_bytes
+    fitting = max(2, free // (2 * WORKER_BYTES))  # each may hold a run as large as itself
+    workers = _number_from("PUMGNN_WORKERS", min(fitting, max(5, min(cores, 12))))
+    return Shares(
+        workers, max(2, min(cores, 8)), cache_bytes, max(0, free - workers * WORKER_BYTES)
+    )
+
+
 def _new_board(lane: str) -> Board:
-    if lane == TRAINING:
-        workers = _number_from("PUMGNN_WORKERS", 4)  # as many as one visitor's models
-        cache_bytes = _number_from("PUMGNN_CACHE_MB", 400) << 20
-        return Board(workers, cache_bytes=cache_bytes, warm_up="pumgnn.training.recorder:warm_up")
+    """Most workers give way to the server, so that pages answer while every core trains."""
+    share = shares(machine.cores(), machine.memory_bytes())
+    maps: dict[str, Any] = {"cache_bytes": _MAP_CACHE_BYTES, "stall_s": _STALL_S}
     if lane == TSNE:
-        return Board(2, cache_bytes=16 << 20, warm_up="pumgnn.results.projection:warm_up")
-    # UMAP has a lane to itself, at low priority, because numba compiles for a minute at first.
-    return Board(1, cache_bytes=16 << 20, low_priority=True)
+        return Board(2, warm_up="pumgnn.results.projection:warm_up_tsne", niceness=5, **maps)
+    if lane == UMAP:
+        # Its compilation must finish under any load, and is too dear to lose to a cancellation.
+        return Board(1, warm_up="pumgnn.results.projection:warm_up_umap", grace_s=10, **maps)
+    if lane == HEAVY:
+        return Board(
+            share.heavy_workers,
+            cache_bytes=share.cache_bytes // 4,
+            memory_bytes=share.heavy_bytes,
+            niceness=10,
+            stall_s=2 * _STALL_S,
+            idle_s=30,
+        )
+    return Board(
+        share.workers,
+        cache_bytes=share.cache_bytes * 3 // 4,
+        warm_up="pumgnn.training.recorder:warm_up",
+        niceness=5,
+        stall_s=_STALL_S,
+    )
 
 
 def board(lane: str = TRAINING) -> Board:
@@ -50,11 +93,21 @@ class Order:
     private: bool = False  # kept out of the cache that visitors share
     background: bool = False
     lane: str = TRAINING
+    cost: Cost = field(default_factory=Cost)
 
-    def submit(self, owner: str) -> Job:
-        shared = None if self.private else self.key
-        job = Job(shared, self.target, self.arguments, owner, self.background, self.lane)
-        return board(self.lane).submit(job)
+    @property
+    def board_name(self) -> str:
+        return HEAVY if self.lane == TRAINING and self.cost.is_heavy else self.lane
+
+    def submit(self, owner: str, due: float | None = None) -> Job:
+        shared, lane = None if self.private else self.key, self.board_name
+        due = time.monotonic() + self.cost.seconds if due is None else due
+        job = Job(shared, self.target, self.arguments, owner, self.background, lane, self.cost, due)
+        return board(lane).submit(job)
+
+    def find(self, visitor: str) -> Job | None:
+        """The shared job that is doing, or has done, this work."""
+        return None if self.private else board(self.board_name).find(self.key, visitor)
 
 
 def run_order(
@@ -62,4 +115,6 @@ def run_order(
 ) -> Order:
     """A call of ``target`` on one run's settings, and on the visitor's graph if there is one."""
     key = f"{target} {run_key(settings)} {revision_of(settings)}"
-    return Order(key, target, (effective(settings), own_graph), own_graph is not None, background)
+    cost = cost_of(settings, own_graph or loading.load(settings.dataset))
+    arguments = (effective(settings), own_graph)
+    return Order(key, target, arguments, own_graph is not None, background, cost=cost)

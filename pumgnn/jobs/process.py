@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from pumgnn.jobs import pipe
 
 # By default glibc hands back every large tensor, and a wide network faults it in again each epoch.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+_SIGN_OF_LIFE_S = 0.02  # of processor time
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 
@@ -27,7 +29,7 @@ class WorkerDied(Exception):
 
 
 class WorkerProcess:
-    def __init__(self, warm_up: str | None, low_priority: bool) -> None:
+    def __init__(self, warm_up: str | None, niceness: int) -> None:
         # The worker must import this very copy of the package, installed or not.
         search_path = [*filter(None, sys.path), str(Path(pumgnn.__file__).parents[1])]
         self._process = subprocess.Popen(
@@ -41,9 +43,29 @@ class WorkerProcess:
         )
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
-        if low_priority:
+        if niceness:
             with suppress(psutil.Error):
-                psutil.Process(self._process.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+                level = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness)  # on Windows
+                psutil.Process(self._process.pid).nice(level)
+        self.expect_news()
+
+    def expect_news(self) -> None:
+        self._is_heard = True
+
+    def silence(self) -> tuple[float, float]:
+        """Since its last message: the seconds that it has stood still, and that it has computed."""
+        now, used = time.monotonic(), 0.0
+        with suppress(psutil.Error):
+            used = sum(psutil.Process(self._process.pid).cpu_times()[:2])
+        if self._is_heard:
+            self._is_heard, self._used_when_heard, self._moved = False, used, (now, used)
+        elif used > self._moved[1] + _SIGN_OF_LIFE_S:
+            self._moved = (now, used)
+        return now - self._moved[0], used - self._used_when_heard
+
+    def kill(self) -> None:
+        """From any thread. The one that is waiting for it then learns that it died."""
+        self._process.kill()
 
     @property
     def alive(self) -> bool:
@@ -61,6 +83,7 @@ class WorkerProcess:
             payload = pipe.read(self._output)
         except (OSError, ValueError, EOFError) as cause:
             raise WorkerDied from cause
+        self._is_heard = True
         state, items, error = pickle.loads(payload)
         return state, items, error, len(payload)
 

@@ -76,8 +76,9 @@ class Moment:
         return self.counts(self.unknown)
 
     @cached_property
-    def finds(self) -> list[int]:
-        return [self.counts(self.unknown, epoch.number).tp for epoch in self.run.epochs]
+    def best_epoch(self) -> int:
+        epochs = range(1, len(self.run.epochs) + 1)
+        return max(reversed(epochs), key=lambda epoch: self.counts(self.unknown, epoch).f1)
 
     @cached_property
     def pools(self) -> list[Pool]:
@@ -121,7 +122,8 @@ FIGURES = {
     "false_alarms": Figure(COUNT, lambda m: m.all.fp),
     "mistakes": Figure(COUNT, lambda m: m.all.fp + m.all.fn),
     "called": Figure(COUNT, lambda m: m.all.tp + m.all.fp),
-    "most_found": Figure(COUNT, lambda m: max(m.finds)),
+    "best_epoch": Figure(COUNT, lambda m: m.best_epoch),
+    "best_found": Figure(COUNT, lambda m: m.counts(m.unknown, m.best_epoch).tp),
     "found_share": Figure(SHARE, lambda m: m.all.recall),
     "called_share": Figure(SHARE, lambda m: (m.all.tp + m.all.fp) / len(m.unknown)),
     "mistake_share": Figure(SHARE, lambda m: (m.all.fp + m.all.fn) / len(m.unknown)),

@@ -21,7 +21,7 @@ class Mixed:
 
 def mix(values: Tensor, first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> Tensor:
     """Eq. 3: λ·values[first] + (1 − λ)·values[second], with one λ a pair."""
-    weight = torch.from_numpy(weights).to(values).view(-1, *[1] * (values.dim() - 1))
+    weight = torch.from_numpy(weights.reshape(-1, *[1] * (values.dim() - 1))).to(values)
     return torch.lerp(rows(values, second), rows(values, first), weight)
 
 

@@ -9,7 +9,7 @@ from pumgnn.pu.losses import Loss
 
 def mean(values: Tensor) -> Tensor:
     """An empty set adds nothing to a risk."""
-    return values.mean() if len(values) else values.sum()
+    return values.mean() if values.numel() else values.sum()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 _BLOCK_ROWS = 256
@@ -10,19 +9,26 @@ _BLOCK_CELLS = 1 << 21
 _ROUNDING = 1e-5  # how far a float32 cosine may be off
 
 
+def _unit(rows: Tensor) -> Tensor:
+    """As ``F.normalize``, whose checks take longer than its arithmetic here."""
+    return rows / torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp_min_(1e-12)
+
+
+@torch.inference_mode()
 def nearest(queries: Tensor, positives: Tensor) -> tuple[np.ndarray, np.ndarray]:
     """For each query, its highest cosine to a positive, and that positive's row."""
-    columns = F.normalize(positives).T
+    columns = _unit(positives).T
     similarity, row = np.empty(len(queries), np.float32), np.empty(len(queries), np.int64)
     step = max(1, _BLOCK_CELLS // len(positives))
     for start in range(0, len(queries), step):
-        block = (F.normalize(queries[start : start + step]) @ columns).numpy()
+        block = (_unit(queries[start : start + step]) @ columns).numpy()
         best = block.argmax(axis=1)
         row[start : start + step] = best
         similarity[start : start + step] = block[np.arange(len(block)), best]
     return similarity, row
 
 
+@torch.inference_mode()
 def most_similar(queries: Tensor, positives: Tensor, k: int) -> np.ndarray:
     """The rows of the k queries with the highest cosine to any positive, best first.
 
@@ -33,21 +39,21 @@ def most_similar(queries: Tensor, positives: Tensor, k: int) -> np.ndarray:
     k = min(k, len(queries))
     if k == 0:
         return np.empty(0, np.int64)
-    queries, positives = F.normalize(queries), F.normalize(positives)
+    queries, positives = _unit(queries), _unit(positives)
     centre = positives.mean(0)
     queries, query_distance, query_order = _sorted_by_distance(queries, centre)
     positives, positive_distance, _ = _sorted_by_distance(positives, centre)
 
-    best = np.full(len(queries), -np.inf, np.float32)
-    reach = np.inf
-    step = max(1, min(_BLOCK_ROWS, _BLOCK_CELLS // len(positives)))
-    for start in range(0, len(queries), step):
-        stop = min(start + step, len(queries))
+    best = np.full(len(query_order), -np.inf, np.float32)
+    reach, columns = np.inf, positives.T
+    step = max(1, min(_BLOCK_ROWS, _BLOCK_CELLS // len(positive_distance)))
+    for start in range(0, len(best), step):
+        stop = min(start + step, len(best))
         window = (query_distance[start] - reach, query_distance[stop - 1] + reach)
         low, high = np.searchsorted(positive_distance, window)
         if low == high:
             continue
-        best[start:stop] = (queries[start:stop] @ positives[low:high].T).amax(1).numpy()
+        best[start:stop] = (queries[start:stop] @ columns[:, low:high]).amax(1).numpy()
         if stop >= k:
             kth = float(np.partition(best[:stop], -k)[-k])
             reach = max(2 - 2 * kth + _ROUNDING, _ROUNDING) ** 0.5

@@ -61,22 +61,20 @@ def display_sample(
     return np.sort(np.concatenate([kept, others]))
 
 
-def project(
-    kind: str, embedding: np.ndarray, perplexity: float = PERPLEXITY
-) -> Iterator[np.ndarray]:
+def project(kind: str, embedding: np.ndarray) -> Iterator[np.ndarray]:
     """Yields one t-SNE or UMAP map. As a generator, it can be a background job."""
     points = embedding.astype(np.float32)
     points -= points.mean(axis=0)
     points /= points.std() or 1
     # A collapsed model gives identical rows, on which both methods divide by zero.
     points += np.random.default_rng(0).normal(0, 1e-5, points.shape).astype(np.float32)
-    yield _tsne(points, perplexity) if kind == "t-SNE" else _umap(points)
+    yield _tsne(points) if kind == "t-SNE" else _umap(points)
 
 
-def _tsne(points: np.ndarray, perplexity: float) -> np.ndarray:
+def _tsne(points: np.ndarray) -> np.ndarray:
     from sklearn.manifold import TSNE
 
-    perplexity = min(perplexity, max(1, (len(points) - 1) / 3))
+    perplexity = min(PERPLEXITY, max(1, (len(points) - 1) / 3))
     tsne = TSNE(perplexity=perplexity, max_iter=400, angle=0.8, random_state=0)
     return np.asarray(tsne.fit_transform(points))
 
@@ -96,5 +94,10 @@ def _umap(points: np.ndarray) -> np.ndarray:
     return np.asarray(umap.fit_transform(points))
 
 
-def warm_up() -> None:
+def warm_up_tsne() -> None:
     import sklearn.manifold  # noqa: F401
+
+
+def warm_up_umap() -> None:
+    """numba compiles on first use."""
+    next(project("UMAP", np.random.default_rng(0).normal(size=(40, 8))))

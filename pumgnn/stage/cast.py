@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pumgnn.charts.style import Look, model_looks
 from pumgnn.config.comparison import Comparison
@@ -43,7 +44,7 @@ class Actor:
     look: Look
     pinned: bool = False
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{run_key(self.settings)} {revision_of(self.settings)}"
 

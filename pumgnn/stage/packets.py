@@ -54,8 +54,8 @@ def failure(message: str) -> Packet:
     return {"kind": "failure", "message": message}
 
 
-def waiting(place: int | None) -> Packet:
-    return {"kind": "waiting", "place": place}
+def waiting(place: int | None, note: str | None = None) -> Packet:
+    return {"kind": "waiting", "place": place, "note": note}
 
 
 def layout(positions: np.ndarray) -> Packet:

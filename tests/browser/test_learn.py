@@ -43,7 +43,7 @@ def says_what_is_found(page):
 
 def slide(page, label, share):
     slider = page.get_by_role("slider", name=label)
-    slider.scroll_into_view_if_needed()
+    slider.evaluate("slider => slider.scrollIntoView({block: 'center'})")
     before, box = slider.input_value(), slider.bounding_box()
     low, high = (float(slider.get_attribute(end) or 0) for end in ("min", "max"))
     now = (float(before) - low) / (high - low)
@@ -109,12 +109,11 @@ def do_risk(page):
 
 
 def do_below_zero(page):
-    ((at_the_end, *_),), crossing = (
-        counts(page),
-        int(re.search(r"since epoch (\d+)", explanation(page))[1]),
-    )
-    slide(page, "Epoch", (crossing - 4) / 80)
-    assert page.locator(".chart .key b").inner_text() in says_what_is_found(page)
+    best = int(re.search(r"at its best at epoch (\d+)", explanation(page))[1])
+    at_the_end = counts(page)[0][0]
+    slide(page, "Epoch", (best - 1) / 119)
+    said = says_what_is_found(page)
+    assert page.locator(".chart .key b").inner_text() in said
     assert counts(page)[0][0] > 1.5 * at_the_end
 
 

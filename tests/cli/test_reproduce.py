@@ -101,6 +101,17 @@ def test_a_dask_cluster_gives_equal_results(whole, tmp_path, command):
     assert rows(tmp_path) == rows(whole)
 
 
+def test_a_cluster_without_workers_is_named(tmp_path, command, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("pumgnn.experiments.runner._UNSTAFFED_S", 0.3)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        status, _, err = command(
+            *SWEEP, "--out", tmp_path, "--scheduler", cluster.scheduler_address
+        )
+    assert status == 2 and "no worker" in err
+
+
 def test_a_failed_run_is_reported_and_the_rest_go_on(tmp_path, command, monkeypatch):
     from pumgnn.experiments import plans
 

@@ -1,15 +1,17 @@
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from pumgnn import PumgnnError
 from pumgnn.jobs.board import Board
+from pumgnn.jobs.cost import Cost
 from pumgnn.jobs.job import Job
 
 
-def job(name, *arguments, key=None, owner="ann", background=False):
-    return Job(key, f"work_samples:{name}", arguments, owner, background)
+def job(name, *arguments, key=None, owner="ann", background=False, **more):
+    return Job(key, f"work_samples:{name}", arguments, owner, background, **more)
 
 
 def wait(condition):
@@ -125,3 +127,49 @@ def test_the_cache_drops_the_least_recently_used_bytes(boards):
         finished(board.submit(job("blob", 400_000, key=key)))
         board.find("a", "ann")
     assert [board.find(key, "ann") is not None for key in "abc"] == [True, False, True]
+
+
+def test_one_visitor_never_holds_every_worker(boards, gate):
+    board = boards(2)
+    blocked(board, gate)
+    second = board.submit(job("until_exists", str(gate)))
+    assert finished(board.submit(job("count", 1, owner="bob"))).state == "done"
+    assert second.state == "queued"
+
+
+def test_a_crowds_run_goes_first_and_then_the_earliest_due(boards, gate):
+    board = boards()
+    blocked(board, gate)
+    jobs = [board.submit(job("stamp", key=str(due), due=due)) for due in (30, 10, 20)]
+    assert [board.place(each) for each in jobs] == [3, 1, 2]
+    for visitor in ("bob", "cy"):
+        board.find("30", visitor)
+    assert [board.place(each) for each in jobs] == [1, 2, 3]
+
+
+def test_what_runs_at_once_fits_the_memory(boards, gate):
+    board = boards(3, memory_bytes=5e9)
+    with pytest.raises(PumgnnError, match=r"about 6\.4 GB, and this server can spare 5\.0"):
+        board.submit(job("count", 1, cost=Cost(1, 6 * 10**9)))
+    blocked(board, gate, cost=Cost(1, 3 * 10**9))
+    large = board.submit(job("count", 1, owner="bob", cost=Cost(1, 3 * 10**9)))
+    assert finished(board.submit(job("count", 1, owner="cy"))).state == "done"
+    assert large.state == "queued"
+    gate.touch()
+    assert finished(large).state == "done"
+
+
+def test_a_cancelled_job_that_never_looks_up_loses_its_worker(boards):
+    board = boards(grace_s=0.1)
+    deaf = board.submit(job("deaf", True))
+    wait(lambda: deaf.items)
+    board.release(deaf, "ann")
+    assert finished(board.submit(job("count", 1))).state == "done"
+    assert deaf.state == "cancelled" and not psutil.pid_exists(deaf.items[0])
+
+
+def test_a_worker_that_stands_still_is_replaced_and_a_busy_one_is_not(boards):
+    board = boards(2, stall_s=2)
+    busy, hung = (board.submit(job("deaf", b, key=str(b), owner=str(b))) for b in (True, False))
+    assert "stopped answering" in finished(hung).error and busy.state == "running"
+    assert finished(board.submit(job("count", 1, key="False"))).state == "done"

@@ -30,3 +30,9 @@ def crash():
 def chatter():
     print("a library's own output")
     yield 1 / 0
+
+
+def deaf(is_busy):
+    yield os.getpid()
+    while True:
+        time.sleep(0 if is_busy else 1)

@@ -8,6 +8,12 @@ const SETTLE_MS = 250; // browsers allow only so many changes of address in a wh
 /** @returns {Query} */
 export const linkNow = () => Object.fromEntries(new URLSearchParams(location.search));
 
+/** To another page of the app, with no reload and one entry in the history. @param {string} href */
+export function goToPage(href) {
+  history.pushState({}, "", href);
+  dispatchEvent(new PopStateEvent("popstate")); // on which Streamlit reads the address
+}
+
 export class Address {
   /** The page that the stage is on. Any other page's address is left alone. */
   path = "";

@@ -42,9 +42,9 @@ export const CURVES = {
     level: ["all positive", allPositiveF1(runs[0].scene)],
   }),
   negative_risk: ({ show: { runs } }) => ({
-    title: "Estimated loss on negatives, down to −2",
+    title: "Estimated loss on negatives, down to −6",
     lines: linesOf(runs, (run) => run.recording.epochs.map(({ terms }) => negativeRisk(terms))),
-    range: [-2, 1],
+    range: [-6, 1.5],
     level: ["zero", 0],
   }),
 };

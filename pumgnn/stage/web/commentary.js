@@ -16,9 +16,14 @@ function sentenceOf({ show, epoch, threshold, started }, stage) {
   if (epoch) return whatHappened(show.runs, epoch, threshold);
   if (show.problem) return "Nothing can be trained yet.";
   const who = show.runs.length > 1 ? "each model" : "the model";
+  if (!started && show.warning) return `${show.warning} Press Train if you want it.`;
   if (!started)
     return `Press Train, and watch ${who} look for the others, from the diamonds alone.`;
   const place = stage.host.supply?.requests.get("runs")?.place;
+  const ahead = show.runs.findLast(({ recording }) => recording.epochs.length);
+  if (place && ahead && show.warning) {
+    return `Long runs take turns. ${ahead.label} is at epoch ${ahead.recording.epochs.length} of ${ahead.epochs}, and the pictures start with the last model.`;
+  }
   if (place) return `Waiting for a worker: number ${place} in the queue.`;
   return `${show.runs.find((run) => run.recording.status)?.recording.status ?? "Starting"}…`;
 }
@@ -37,9 +42,8 @@ function asideOf(frame, stage) {
     return `${whole(nodes.length)} selected${truly}. ${epoch ? `${listed(calls)} positive. ` : ""}Tap an empty spot to clear.`;
   }
   if (tool === "lasso") return "Draw a loop around some nodes, to follow them in every picture.";
-  if (map === "UMAP" && stage.host.supply?.requests.has("maps")) {
-    return "The first UMAP on a server takes a minute or two, while its code is compiled.";
-  }
+  const note = stage.host.supply?.requests.get("maps")?.note;
+  if (note) return note;
   const isUnpaired =
     runs.some((run) => run.pinned) && new Set(runs.map((run) => run.method)).size === runs.length;
   if (isUnpaired && stage.host.edit)

@@ -1,5 +1,6 @@
 // A chart that Python has composed. ui/widgets/figures.py is the other side.
 /** @import { Figure } from "./plotly.js" */
+import { goToPage } from "./address.js";
 import { Chart } from "./chart.js";
 import { h } from "./dom.js";
 import { plotly, themed } from "./plotly.js";
@@ -8,8 +9,8 @@ import { addStyle, themeOf, themeProbe } from "./theme.js";
 const REACH_PIXELS = 24;
 
 /**
- * @typedef {{title: string, alt: string, figure: Figure, height: number, csv: string, isPickable: boolean}} Data
- * @typedef {{data: Data, parentElement: Element, setTriggerValue: (name: string, value: object) => void}} Component
+ * @typedef {{title: string, alt: string, figure: Figure, height: number, csv: string, links: Record<string, string>}} Data
+ * @typedef {{data: Data, parentElement: Element}} Component
  */
 
 class Composed extends Chart {
@@ -68,12 +69,12 @@ class Composed extends Chart {
 
   /** @param {PointerEvent} event */
   #pick({ clientX, clientY }) {
-    if (!this.component.data.isPickable || !this.#plot._fullLayout) return;
+    if (!this.#plot._fullLayout) return;
     const [{ xaxis, yaxis }, { left, top }] = [
       this.#plot._fullLayout,
       this.#plot.getBoundingClientRect(),
     ];
-    let [value, closest] = [undefined, REACH_PIXELS];
+    let [value, closest] = ["", REACH_PIXELS];
     for (const { x, y, customdata, visible } of this.#plot.data) {
       for (const [at, each] of visible === "legendonly" ? [] : (customdata ?? []).entries()) {
         const across = left + xaxis._offset + xaxis.d2p(x[at]) - clientX;
@@ -81,7 +82,8 @@ class Composed extends Chart {
         if (distance < closest) [value, closest] = [each, distance];
       }
     }
-    if (value !== undefined) this.component.setTriggerValue("picked", { value });
+    const href = this.component.data.links[value];
+    if (href) goToPage(href);
   }
 }
 

@@ -1,5 +1,6 @@
 // The page around a lesson's stage: the list of lessons, the question, the guess and the explanation.
 /** @import { Course } from "./learn.js" */
+import { goToPage } from "./address.js";
 import { button, changes, enable, fill, h, prose, set } from "./dom.js";
 import { lectern } from "./learn-lectern.js";
 import { asText, momentOf } from "./moment.js";
@@ -148,6 +149,11 @@ function onward(course) {
   const next = button("", () => course.goTo(neighbour(1).slug));
   const again = button("Forget my guesses", () => course.startAgain(), { class: "link" });
   const compare = h("a", {}, "Open this in Compare");
+  compare.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goToPage(compare.href);
+  });
   return {
     element: h("div", { class: "row onward" }, next, compare, again),
     render() {
@@ -218,7 +224,10 @@ export function lessonPage(course) {
       element.scrollIntoView({ block: "start" });
       title.focus({ preventScroll: true });
     },
-    toPictures: () => scene.scrollIntoView({ block: "nearest" }),
+    toPictures() {
+      const isStacked = scene.offsetTop > opening.offsetTop;
+      if (isStacked) requestAnimationFrame(() => scene.scrollIntoView({ block: "start" }));
+    },
     render() {
       const { lesson, room, player, data } = course;
       const [hides, absent] = [

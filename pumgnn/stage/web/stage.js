@@ -90,9 +90,14 @@ export class Stage {
     if (!isSameGraph) choices.camera = WHOLE;
     Object.assign(choices, { selection: new Set(), edgeFrom: null, started: false });
     clock.reset();
+    if (this.#awaitsClick) return;
     if (this.host.isPlayground || (before && show.runs.some((run) => run.pinned))) {
       this.play(0, before ? HASTE_AFTER_AN_EDIT : 1);
     } else if (isFinished(show)) this.goTo(show.end);
+  }
+
+  get #awaitsClick() {
+    return !!this.show?.warning && !this.choices.started && !isFinished(this.show);
   }
 
   /** A run that was cut short has no final boundary, so the ghost before it stays. @param {Show} show */
@@ -109,7 +114,8 @@ export class Stage {
   /** @param {Moment} moment */
   adopt({ run, at, threshold, view, map, node, problems }) {
     this.choose({ threshold, view, map, node });
-    if (at) this.goTo(at);
+    if (this.#awaitsClick) this.reset();
+    else if (at) this.goTo(at);
     else if (run && !this.choices.started) this.play(0);
     else if (!run && !this.host.isPlayground) this.reset();
     [this.remarks, this.wasAsked] = [problems, false];

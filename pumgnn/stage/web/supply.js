@@ -11,7 +11,7 @@ const RETRIES = 2;
 class Refusal extends Error {}
 
 /** @typedef {{topic: string, body: () => object}} Need It is asked for anew if the topic changes. */
-/** @typedef {{topic: string, stop: AbortController, place: number | null, error?: string}} Request */
+/** @typedef {{topic: string, stop: AbortController, place: number | null, note?: string, error?: string}} Request */
 
 /** @param {Show} show */
 const arrived = ({ runs }) => ({
@@ -119,7 +119,8 @@ export class Supply {
       try {
         const asked = { query: show.query, guest: show.guest, ...body() };
         for await (const packet of this.ask(asked, signal)) {
-          if (packet.kind === "waiting") request.place = packet.place;
+          if (packet.kind === "waiting")
+            [request.place, request.note] = [packet.place, packet.note];
           this.library.take(packet, show);
           this.changed();
         }

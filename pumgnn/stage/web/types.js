@@ -70,6 +70,7 @@
  * @typedef {object} Show
  * @property {string} question
  * @property {string | null} problem Why nothing can be trained.
+ * @property {string | null} [warning] That the runs are long, so that only a click may start them.
  * @property {Graph} graph
  * @property {Run[]} runs
  * @property {Float32Array} cuts The scores between levels.

@@ -13,6 +13,8 @@ from pumgnn.experiments import shipped
 from pumgnn.graphs import layout, loading
 from pumgnn.graphs.graph import Graph
 from pumgnn.jobs import lanes
+from pumgnn.jobs.cost import warning
+from pumgnn.jobs.job import Job
 from pumgnn.jobs.lanes import RECORDED_RUN, Order, run_order
 from pumgnn.results.recording import Recording
 from pumgnn.results.records import Ending, Epoch, Record
@@ -39,6 +41,9 @@ class Feed:
         name = self._settings.dataset
         if not guest and not loading.is_available(name):
             raise PumgnnError(f"{DATASETS[name].label} is not on this machine yet.")
+        self._orders = {
+            a.key: run_order(RECORDED_RUN, a.settings, self._own_graph) for a in self._cast
+        }
         self.watch = Watch(guest)
 
     def _staged(self) -> tuple[Settings, list[Actor]]:
@@ -62,19 +67,24 @@ class Feed:
         return self._own_graph or loading.graph_for(actor.settings)
 
     def _run(self, actor: Actor) -> Order:
-        return run_order(RECORDED_RUN, actor.settings, self._own_graph)
+        return self._orders[actor.key]
 
     def _recording(self, actor: Actor) -> Recording:
         return Recording(actor.settings, self._graph(actor), self.watch.job(self._run(actor)).items)
 
     async def _opening(self) -> Packets:
-        yield await run_in_threadpool(opening, self._cast, self._settings, self._own_graph)
+        packet = await run_in_threadpool(opening, self._cast, self._settings, self._own_graph)
+        # What the server has finished, or is doing for someone else, costs this visitor nothing.
+        costs = [order.cost for order in self._orders.values()]
+        if warning(costs):
+            costs = [order.cost for order in self._orders.values() if not self.watch.finds(order)]
+        yield packet | {"warning": warning(costs)}
 
     async def _runs(self) -> Packets:
         request = self._request
         unfinished = [actor for actor in self._cast if actor.key not in request.finished]
         have = {actor.key: request.have.get(actor.key, 0) for actor in unfinished}
-        read = {self.watch.job(self._run(actor)): 0 for actor in unfinished}
+        read: dict[Job, int] = {}
         async for news in self.watch.ticks([*map(self._run, unfinished)]):
             if news:
                 yield news
@@ -123,6 +133,11 @@ class Feed:
         async for news in self.watch.until_done([*map(self._run, self._cast)]):
             yield news
         node, orders = self._request.node, {}
+        is_unasked = node is None and self._request.want == "reasons"
+        if is_unasked and (
+            lanes.board().is_busy or any(o.cost.is_heavy for o in self._orders.values())
+        ):
+            return
         for actor in self._cast:
             run, order = self._recording(actor), self._run(actor)
             if node is not None and node >= run.graph.n_nodes:

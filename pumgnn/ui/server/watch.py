@@ -1,25 +1,37 @@
 """The jobs that one response is waiting for. When it ends, however it ends, they are let go."""
 
 import asyncio
+import time
 import uuid
 from collections.abc import AsyncIterator, Sequence
 
 from pumgnn.errors import PumgnnError
 from pumgnn.jobs.job import Job
-from pumgnn.jobs.lanes import Order, board
+from pumgnn.jobs.lanes import UMAP, Order, board
 from pumgnn.stage import packets
 from pumgnn.stage.wire import Packet
 from pumgnn.ui.server.guests import MOST_JOBS, Guest
 
 _LOOK_S = 0.02
-_LOOK_WHILE_QUEUED_S = 0.2
+_SLOW_LOOK_S = 0.4
+_NEAR_THE_FRONT = 4
 _SIGN_OF_LIFE_S = 10  # or a proxy takes a long wait for a dead connection
+
+
+def _news_of(queued: Sequence[Job]) -> Packet:
+    if not queued:
+        return packets.waiting(None)
+    job, note = queued[0], None
+    if job.lane == UMAP and (seconds := board(UMAP).warming_s) is not None:
+        note = f"UMAP is being compiled, once for this server: {seconds:.0f} s of a minute or two."
+    return packets.waiting(board(job.lane).place(job), note)
 
 
 class Watch:
     def __init__(self, guest: Guest | None) -> None:
         self._guest, self._name = guest, uuid.uuid4().hex
         self._held: dict[str, Job] = {}
+        self._due: float | None = None
 
     def job(self, order: Order) -> Job:
         """The job for this order, started if need be. A failure is raised."""
@@ -28,7 +40,7 @@ class Watch:
             job = self._guest.jobs.pop(order.key, None)
             job = None if job and job.state == "failed" else job
         if job is None or job.state == "cancelled":
-            job = order.submit(self._name)
+            job = order.submit(self._name, self._due)
         if self._guest:
             self._guest.jobs[order.key] = job
             for oldest in list(self._guest.jobs)[:-MOST_JOBS]:
@@ -39,23 +51,32 @@ class Watch:
             raise PumgnnError(job.error or "")
         return job
 
+    def finds(self, order: Order) -> bool:
+        """Whether it is done or under way, without starting it or keeping it alive."""
+        job = self._guest.jobs.get(order.key) if self._guest else order.find(self._name)
+        if job:
+            board(job.lane).release(job, self._name)
+        return job is not None and job.state in ("running", "done")
+
     async def ticks(self, orders: Sequence[Order]) -> AsyncIterator[Packet | None]:
         """Yields until all are done, and once after: news of the queue, or None."""
         clock = asyncio.get_running_loop().time
-        told, told_at = None, clock()
+        told, told_at = packets.waiting(None), clock()
+        self._due = time.monotonic() + sum(order.cost.seconds for order in orders)
         while True:
             jobs = [self.job(order) for order in orders]
             states = {job.state for job in jobs}
-            queued = [job for job in jobs if job.state == "queued"]
-            place = board(queued[0].lane).place(queued[0]) if queued else None
-            if place != told or clock() - told_at > _SIGN_OF_LIFE_S:
-                told, told_at = place, clock()
-                yield packets.waiting(place)
+            news = _news_of([job for job in jobs if job.state == "queued"])
+            if news != told or clock() - told_at > _SIGN_OF_LIFE_S:
+                told, told_at = news, clock()
+                yield news
             yield None
             if states <= {"done"}:
                 return
-            is_far_back = "running" not in states and (place or 0) > 1
-            await asyncio.sleep(_LOOK_WHILE_QUEUED_S if is_far_back else _LOOK_S)
+            is_far_back = "running" not in states and (news["place"] or 0) > _NEAR_THE_FRONT
+            is_slow = is_far_back or news["note"] or any(job.cost.is_heavy for job in jobs)
+            crowd = max(len(job.watchers) for job in jobs)
+            await asyncio.sleep(_SLOW_LOOK_S if is_slow else min(_SLOW_LOOK_S, _LOOK_S * crowd))
 
     async def until_done(self, orders: Sequence[Order]) -> AsyncIterator[Packet]:
         async for news in self.ticks(orders):

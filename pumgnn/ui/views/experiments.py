@@ -2,12 +2,12 @@
 
 from html import escape
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from pumgnn.config.datasets import DATASETS
 from pumgnn.config.recipes import ABOUT, CODE, RECIPES, WRITTEN
+from pumgnn.config.settings import run_key
 from pumgnn.experiments import plans, shipped
 from pumgnn.experiments.charts import question_charts
 from pumgnn.experiments.claims import Question
@@ -31,7 +31,6 @@ _OWN = "own"
 
 
 def draw() -> None:
-    cell_links.follow_pick()
     asked, link = questions(), Link()
     tabs = {name: question.tab for name, question in asked.items()} | {_OWN: "Your own sweep"}
     link.adopt("question", "question", list(tabs), "rq1")
@@ -90,14 +89,12 @@ def _question(name: str, question: Question) -> dict[str, str]:
         charts,
         f"{name}-{dataset}-{recipe}",
         3,
-        on_pick=cell_links.pick if question.panels else None,
+        link_for=cell_links.to_compare,
     )
     if not (table := figures_table(question, results, dataset, recipe)).empty and st.toggle(
         "Show as a table"
     ):
-        links = [
-            f"./?{urlencode(cell_links.query(cell), safe=',')}" for cell in table.pop("settings")
-        ]
+        links = [cell_links.to_compare(run_key(cell)) for cell in table.pop("settings")]
         config: dict[str, Any] = {
             c: st.column_config.NumberColumn(format="%.3f") for c in ("ours", "sd", "thesis")
         }

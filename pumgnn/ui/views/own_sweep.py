@@ -90,6 +90,6 @@ def _results(sweep: sweeps.Sweep) -> None:
         Panel(f"Ranking on {on}", plan, "ratio", "average_precision"),
     ]
     charts = [chart for panel in panels if (chart := panel_chart(panel, results))]
-    show_all(charts, _SLOT, on_pick=cell_links.pick)
+    show_all(charts, _SLOT, link_for=cell_links.to_compare)
     table = to_csv(pd.DataFrame(map(cells, results.rows)))
     st.download_button("Every run as CSV", table, "runs.csv", "text/csv", on_click="ignore")

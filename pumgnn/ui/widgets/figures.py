@@ -21,22 +21,18 @@ def grid(count: int, across: int) -> Iterator[DeltaGenerator]:
         yield from st.columns(across, gap="medium")[: count - start]
 
 
-def show(chart: Chart, key: str, on_pick: Callable[[Any], object] | None = None) -> None:
-    """``on_pick`` gets the node, or run key, of the point that the visitor clicks or taps."""
-
-    def picked() -> None:
-        if on_pick and (point := st.session_state[key].get("picked")):
-            on_pick(point["value"])
-
+def show(chart: Chart, key: str, link_for: Callable[[str], str] | None = None) -> None:
+    """``link_for`` gives the page that a click or a tap opens, from a point's run key."""
+    points = [point for trace in chart.spec["data"] for point in trace.get("customdata", ())]
     data = {
         "title": chart.title,
         "alt": chart.alt,
         "figure": json.loads(to_json_plotly(chart.spec)),
         "height": chart.height,
         "csv": to_csv(chart.table()).decode(),
-        "isPickable": on_pick is not None,
+        "links": {point: link_for(point) for point in points} if link_for else {},
     }
-    component.mount("figure.js", key, data, on_picked_change=picked)
+    component.mount("figure.js", key, data)
 
 
 def show_all(charts: Sequence[Chart], key: str, across: int = 2, **more: Any) -> None:

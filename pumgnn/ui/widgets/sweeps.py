@@ -11,7 +11,8 @@ from pumgnn.config import plugins
 from pumgnn.config.settings import Settings, effective
 from pumgnn.experiments.results import Results
 from pumgnn.experiments.runner import MEASURE
-from pumgnn.jobs.lanes import Order, board
+from pumgnn.jobs.cost import warning
+from pumgnn.jobs.lanes import Order
 from pumgnn.results.words import count
 from pumgnn.ui.runtime import work
 from pumgnn.ui.runtime.session import current
@@ -48,7 +49,7 @@ def planned(about: Any, runs: Sequence[Settings]) -> Sweep:
 def recover(slot: str, sweep: Sweep) -> None:
     """After a reload: what the server still has of it. Nothing starts without a click."""
     session = current()
-    jobs = {order.key: board().find(order.key, session.visitor) for order in sweep.orders}
+    jobs = {order.key: order.find(session.visitor) for order in sweep.orders}
     sweep.rows = {key: job.items[-1] for key, job in jobs.items() if job and job.state == "done"}
     sweep.is_stopped = not all(jobs.values())
     session.kept[slot] = sweep
@@ -70,6 +71,8 @@ def offer(slot: str, label: str, wanted: Sweep) -> None:
         return
     start = partial(current().kept.update, {slot: wanted})
     st.button(label, f"start-{slot}", on_click=start, icon=":material/play_arrow:")
+    if is_long := warning(order.cost for order in wanted.orders):
+        st.caption(is_long)
     if sweep:
         notice(
             "info", "Below is the sweep with your earlier settings. Starting another replaces it."

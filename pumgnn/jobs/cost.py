@@ -1,0 +1,61 @@
+"""What a run will take, before it starts. ``python -m benchmarks.costs`` checks the estimates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pumgnn.config.recipes import CODE, recipe_of
+from pumgnn.config.settings import Settings, as_used, method_of
+from pumgnn.graphs.graph import Graph
+
+WORKER_BYTES = 350 << 20  # with torch loaded, and nothing to do
+_LONG_S, _LARGE_BYTES = 30, 400 << 20
+_WORTH_A_WARNING_S = 60
+_GRAB_ROUNDS = 5  # it stops after about this many
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float = 1  # on one core
+    nbytes: int = 0  # beyond an idle worker's
+
+    @property
+    def is_heavy(self) -> bool:
+        return self.seconds > _LONG_S or self.nbytes > _LARGE_BYTES
+
+
+def cost_of(settings: Settings, graph: Graph) -> Cost:
+    """The factors are fitted to one core of the machine in docs/performance.md."""
+    used, method = as_used(settings), method_of(settings)
+    nodes, width, layers = graph.n_nodes, used.width, used.layers
+    edges = 0 if method.backbone == "mlp" else graph.adjacency.nnz + nodes
+    is_gat = method.backbone == "gat"
+    on_edges = edges * layers * (width + 64) if is_gat else 0
+    epoch_s = (
+        2.5e-3
+        + 5e-10 * graph.features.size * width
+        + 1.5e-10 * nodes * width**2 * (layers - 1)
+        + 2e-10 * edges * width * layers
+        + 6e-9 * on_edges
+    )
+    nbytes = 20 * nodes * width * layers + 10 * on_edges + 16 * graph.features.size + 50 * edges
+    # The author's layers are wider inside than their width says.
+    wider = 1 if recipe_of(method.name) != CODE else 2.5 if is_gat else 1.6
+    prepares = used.prior == "estimate" or "layers" not in method.reads
+    trainings = _GRAB_ROUNDS if method.name == "grab" else 3 if prepares else 1
+    return Cost(wider * trainings * used.epochs * epoch_s, int(wider * nbytes))
+
+
+def duration(seconds: float) -> str:
+    if seconds > 5400:
+        return f"{seconds / 3600:.0f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds > 90 else "a minute"
+
+
+def warning(costs: Iterable[Cost]) -> str | None:
+    """For work that is long enough to deserve a second thought."""
+    every = list(costs)
+    seconds, most = sum(c.seconds for c in every), max((c.nbytes for c in every), default=0)
+    if seconds < _WORTH_A_WARNING_S:
+        return None
+    memory = f", and {(most + WORKER_BYTES) / 1e9:.1f} GB for a run" * (most > _LARGE_BYTES)
+    return f"This is long: roughly {duration(seconds)} of computing{memory}."

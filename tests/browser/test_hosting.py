@@ -1,0 +1,70 @@
+import re
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from tests.browser.acts import button, press, sentence
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+APP = [sys.executable, "-m", "pumgnn", "app", "--no-browser", "--port"]
+FEW = {"PUMGNN_WORKERS": "1"}
+
+
+def test_a_link_that_asks_for_much_waits_for_a_click(visit):
+    page = visit(
+        "?dataset=digits&method=pu-gat,pum-gat&layers=6&width=256&epochs=1000&run=1&at=900"
+    )
+    expect(sentence(page)).to_contain_text(
+        re.compile(r"This is long: roughly \d+ minutes.*Press Train")
+    )
+    expect(button(page, "Train")).to_be_visible()
+
+
+def test_a_page_left_open_recovers_from_a_restart(visit):
+    with harness.serve(APP, FEW) as first:
+        page = visit("?dataset=karate&epochs=7&ratio=0.3", at=first)
+        press(page, "Pin PU-GCN")
+        expect(page).to_have_url(re.compile("pin="))
+        press(page, "Pin PU-GCN")
+        page.get_by_role("spinbutton", name="Seed").fill("3")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile("seed=3"))
+        expect(button(page, "Train")).to_be_visible()
+    with harness.serve(APP, FEW, port=first.port):
+        press(page, "Train")
+        expect(sentence(page)).to_contain_text("After 7 epochs")
+        page.get_by_text("Reversed", exact=True).click()
+        expect(page).to_have_url(re.compile("dataset=karate.*ratio=0.3&seed=3&reversed=1&epochs=7"))
+        page.close()
+
+
+@pytest.mark.slow
+def test_the_manuals_proxy_serves_the_stage_and_a_room_under_a_path(visit, tmp_path):
+    if not shutil.which("nginx"):
+        pytest.skip("nginx is not on PATH")
+    manual = (harness.ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+    block, port = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1], harness.free_port()
+    with harness.serve(APP, FEW | {"STREAMLIT_SERVER_BASE_URL_PATH": "pu"}) as app:
+        block = block.replace("8080", str(port)).replace("8501", str(app.port))
+        (tmp_path / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}\n"
+            f"http {{ access_log off; {block} }}"
+        )
+        with subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf"]) as proxy:
+            try:
+                harness.wait_until_listening(port, proxy)
+                at = SimpleNamespace(url=f"http://localhost:{port}/pu/")
+                page = visit("?dataset=karate&epochs=5&run=1", at=at)
+                expect(sentence(page)).to_contain_text("After 5 epochs")
+                page.get_by_role("link", name="Learn", exact=True).click()
+                press(page, "Open a class room")
+                expect(page.locator(".address")).to_contain_text(f"{at.url}learn?room=")
+                page.close()
+            finally:
+                proxy.kill()

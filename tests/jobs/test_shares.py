@@ -1,0 +1,38 @@
+import pytest
+
+from pumgnn import Settings
+from pumgnn.jobs import lanes, machine
+from pumgnn.jobs.cost import WORKER_BYTES, warning
+
+GB = 1 << 30
+LARGEST = {"layers": 6, "width": 256, "epochs": 1000}
+
+
+def order(**settings):
+    return lanes.run_order(lanes.RECORDED_RUN, Settings(**settings))
+
+
+def test_a_class_never_queues_behind_the_largest_link(planetoid_data):
+    usual, largest = order(dataset="pubmed"), order(dataset="pubmed", method="pum-gat", **LARGEST)
+    assert (usual.board_name, largest.board_name) == (lanes.TRAINING, lanes.HEAVY)
+    assert warning([usual.cost] * 2) is None and "hours" in warning([largest.cost] * 4)
+
+
+@pytest.mark.parametrize("gigabytes", [4, 8, 64])
+@pytest.mark.parametrize("cores", [1, 2, 32])
+def test_the_shares_fit_the_machine(cores, gigabytes):
+    share = lanes.shares(cores, gigabytes * GB)
+    assert (
+        share.workers * WORKER_BYTES + share.cache_bytes + share.heavy_bytes < (gigabytes - 1) * GB
+    )
+    assert min(share.workers, share.heavy_workers) >= 2 and share.heavy_bytes > 2 * WORKER_BYTES
+
+
+def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
+    (tmp_path / "pod" / "app").mkdir(parents=True)
+    (tmp_path / "own").write_text("0::/pod/app\n")
+    (tmp_path / "pod" / "app" / "memory.max").write_text("max\n")
+    (tmp_path / "pod" / "memory.max").write_text("123456789\n")
+    monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(machine, "_OWN_GROUP", tmp_path / "own")
+    assert machine.memory_bytes() == 123456789
