@@ -1,47 +1,82 @@
-"""The flags that name a user's tables."""
+"""The flags that name a user's files, and say how to read them."""
 
 import argparse
+import shlex
 import sys
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from pumgnn.errors import PumgnnError
+from pumgnn.tables.choices import EDGE_IDS, LAYOUTS, MISSING_NODES, Choices, Swapped
 
 if TYPE_CHECKING:
     from pumgnn.graphs.graph import Graph
 
 
 def add_arguments(parser: argparse.ArgumentParser, description: str) -> None:
-    group = parser.add_argument_group("your own graph", description)
-    group.add_argument(
-        "--nodes", type=Path, metavar="FILE", help="A row a node, or a GraphML file."
-    )
-    group.add_argument("--edges", type=Path, metavar="FILE", help="A row an edge.")
-    group.add_argument("--id-column", metavar="NAME")
-    group.add_argument("--label-column", metavar="NAME")
-    group.add_argument("--positive", metavar="VALUE", help="The label that means positive.")
-    group.add_argument("--edge-columns", nargs=2, metavar="NAME", help="The two ends.")
-    group.add_argument("--ignore-column", nargs="+", action="extend", default=[], metavar="NAME")
+    add = parser.add_argument_group("your own graph", description).add_argument
+    add("--nodes", type=Path, metavar="FILE", help="A row a node, or only the known positives.")
+    add("--edges", type=Path, metavar="FILE", help="An edge list, a matrix or a network file.")
+    add("--known-positives", type=Path, metavar="FILE", help="A list of ids, in place of a label.")
+    add("--label-column", metavar="NAME")
+    add("--positive", metavar="VALUE", help="The label that means positive.")
+    add("--negative", metavar="VALUE", help="The label of nodes that are known to be negative.")
+    add("--ignore-column", nargs="+", action="extend", default=[], metavar="NAME")
+    add("--edge-columns", nargs=2, metavar="NAME", help="The two ends.")
+    switch = argparse.BooleanOptionalAction
+    add("--directed", action=switch, help="Edges run from the first end to the second.")
+
+    def column(flag: str, none: str, about: str, about_none: str) -> None:
+        name = add(flag, metavar="NAME", help=about).dest
+        add(none, dest=name, action="store_const", const="", help=about_none)
+
+    column("--weight-column", "--no-weights", "The edges' weights.", "Every edge counts the same.")
+    column("--id-column", "--no-id-column", "The nodes' ids.", "Name the nodes by their rows.")
+
+    add = parser.add_argument_group("where a file can be read in two ways").add_argument
+    add("--only-positives", action="store_true", default=None, help="Every row is a positive.")
+    add("--node-sheet", metavar="NAME")
+    add("--edge-sheet", metavar="NAME")
+    add("--node-header", action=switch, help="Whether the first row names the columns.")
+    add("--edge-header", action=switch)
+    add("--edge-layout", choices=LAYOUTS)
+    add("--edge-ids", choices=EDGE_IDS, help="What the numbers at an edge's ends mean.")
+    column("--other-kind", "--one-kind", "The end that is another kind of node.", "Neither is.")
+    add("--missing-nodes", choices=MISSING_NODES, help="For nodes that only the edges name.")
+    add("--encoding", metavar="NAME", help="Of the text files, as in cp1251.")
+
+
+def inputs(options: argparse.Namespace) -> list[Path]:
+    return [path for path in (options.nodes, options.edges, options.known_positives) if path]
 
 
 def read(options: argparse.Namespace, complete: bool) -> "Graph":
-    """Reads the tables, and says on standard error what it understood."""
+    """Reads the files, and says on standard error what it understood."""
     from pumgnn.tables.names import listed
-    from pumgnn.tables.reader import Choices, open_tables, read_graph
+    from pumgnn.tables.reader import open_tables, read_graph
     from pumgnn.tables.source import Source
 
-    sources = (path and Source.from_path(path) for path in (options.nodes, options.edges))
-    choices = Choices(
-        options.id_column,
-        options.label_column,
-        options.positive,
-        options.edge_columns and tuple(options.edge_columns),
-        tuple(options.ignore_column),
-        complete,
-    )
-    reading = read_graph(open_tables(*sources), choices)
+    paths = (options.nodes, options.edges, options.known_positives)
+    nodes, edges, positives = (path and Source.from_path(path) for path in paths)
+    given: dict[str, Any] = {f.name: getattr(options, f.name, None) for f in fields(Choices)}
+    given |= {
+        "edge_columns": options.edge_columns and tuple(options.edge_columns),
+        "ignored": tuple(options.ignore_column),
+        "complete": complete,
+    }
+    try:
+        reading = read_graph(
+            open_tables(nodes, edges, positives, options.encoding), Choices(**given)
+        )
+    except Swapped as error:
+        flag, other = ("--nodes", paths[0]) if paths[0] else ("--known-positives", paths[2])
+        cure = shlex.join(map(str, [flag, options.edges, "--edges", other]))
+        raise PumgnnError(f"{error} Run it again with:\n  {cure}") from None
     columns = [
         f"{role} {listed(names)}"
         for role in ("id", "label", "number", "category", "text")
-        if (names := [name for name, its in reading.node_roles.items() if its == role])
+        if (names := [n for n, its in reading.node_roles.items() if its.partition(":")[0] == role])
     ]
     if reading.edge_columns:
         columns.append(f"edge ends {listed(list(reading.edge_columns))}")

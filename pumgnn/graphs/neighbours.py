@@ -1,12 +1,16 @@
 """Edges from features: each node is linked to its nearest."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy.sparse as sp
 
 from pumgnn.graphs.matrices import Features, undirected
 
 
-def nearest_neighbour_graph(features: Features, k: int = 10) -> sp.csr_array:
+def nearest_neighbour_graph(
+    features: Features, k: int = 10, checkpoint: Callable[[], object] = lambda: None
+) -> sp.csr_array:
     from sklearn.neighbors import NearestNeighbors
 
     n_nodes = features.shape[0]

@@ -10,7 +10,8 @@ import scipy.sparse as sp
 
 from pumgnn.graphs.matrices import Features, looks_like_counts, standardised, unit_rows
 from pumgnn.tables import names
-from pumgnn.tables.numbers import as_numbers, decimal_mark, is_blank
+from pumgnn.tables.numbers import as_numbers, as_vectors, decimal_mark, is_blank
+from pumgnn.tables.steps import paced
 from pumgnn.tables.table import Table
 
 _MOST_CATEGORIES = 1000
@@ -37,10 +38,15 @@ def encode(
     numeric: dict[str, np.ndarray] = {}
     blocks: list[tuple[sp.csr_array, list[str]]] = []
     kinds, filled, leaks = {}, {}, []
-    for name in columns:
+    for name in paced(columns, 1):
         column = table.cells[name]
         if name in other_ids:
             kinds[name] = "dropped: an id or a row number"
+            continue
+        if (vectors := as_vectors(table, name)) is not None:
+            kinds[name] = f"number: {vectors.shape[1]:,} a node"
+            numeric |= {f"{name} {n}": _filled_in(part) for n, part in enumerate(vectors.T, 1)}
+            notes.append(f"{names.quoted(name)} holds {vectors.shape[1]:,} numbers a node.")
             continue
         values = as_numbers(table, name, mark)
         if values is None:
@@ -52,9 +58,7 @@ def encode(
             0 < len(known) < len(values) and known[0] == 1
         ):
             kinds[name] = "number"
-            # A column of ones and blanks is a tick box.
-            filler = np.median(known) if np.ptp(known) else 0.0
-            numeric[name] = np.nan_to_num(values, nan=filler)
+            numeric[name] = _filled_in(values)
             if len(known) < len(values):
                 filled[name] = len(values) - len(known)
             values = np.nan_to_num(values, nan=-np.inf)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from pumgnn.errors import PumgnnError
 from pumgnn.tables import names
+from pumgnn.tables.choices import Choices, Option, Question
 from pumgnn.tables.ids import loose
 from pumgnn.tables.table import Table
 
@@ -20,53 +21,105 @@ def _distinct(column: pd.Series) -> set[str]:
     return set(_values(column.drop_duplicates()))
 
 
-def find_label_column(nodes: Table, id_column: str | None, positive: str | None) -> str:
-    others = [column for column in nodes.columns if column != id_column]
-    few = {c: _distinct(nodes.cells[c]) for c in others if nodes.cells[c].nunique() <= 100}
-    if positive is not None:
-        holding = [c for c, values in few.items() if _values(pd.Series([positive]))[0] in values]
-        few = {column: few[column] for column in holding} or few
+def _value(text: str) -> str:
+    return str(_values(pd.Series([text.strip()], dtype="str"))[0])
 
-    def is_mark(values: set[str]) -> bool:
-        return len(values - names.NO - names.YES) <= (0 if values & names.YES else 1)
 
-    named = [c for usual in names.LABEL for c in few if names.plain(c) == usual]
-    marks = [column for column, values in few.items() if is_mark(values) and len(values) > 1]
-    # A column called "y" can be a coordinate, and "label" a caption: content has the last word.
-    named = [c for c in named if c in marks or len(few[c]) < len(nodes.cells) / 2]
-    if named:
-        return named[0]
-    candidates = list(few) if positive is not None and len(few) == 1 else marks
-    if len(candidates) == 1:
+def _is_mark(values: set[str]) -> bool:
+    """Yes and no, or one class among blanks."""
+    others = values - names.NO - names.YES
+    return len(values) > 1 and (not others if values & names.YES else len(others) == 1)
+
+
+def _few_valued(nodes: Table, columns: list[str]) -> dict[str, set[str]]:
+    return {c: _distinct(nodes.cells[c]) for c in columns if nodes.cells[c].nunique() <= 100}
+
+
+def named_marks(nodes: Table, columns: list[str]) -> list[str]:
+    """The columns that are labels by both their name and their content."""
+    named = [column for column in columns if names.plain(column) in names.LABEL]
+    return [column for column, values in _few_valued(nodes, named).items() if _is_mark(values)]
+
+
+def find_label_column(
+    nodes: Table, columns: list[str], choices: Choices, otherwise: list[Option]
+) -> str:
+    """``otherwise`` is offered too, where the user has to be asked."""
+    few = _few_valued(nodes, columns)
+    given = {_value(value) for value in (choices.positive, choices.negative) if value is not None}
+    few = {column: values for column, values in few.items() if given <= values} or few
+    marks = [column for column, values in few.items() if _is_mark(values)]
+
+    def could_be(column: str) -> bool:
+        """A "label" can be a caption, a kind of node or blank, and "y" a coordinate."""
+        if len(few[column]) == 1:
+            return bool(given or few[column] <= (names.YES | names.NO) - {""})
+        return column in marks or len(few[column]) < len(nodes.cells) / 2
+
+    sure, maybe = (
+        [c for name in usual for c in few if names.plain(c) == name and could_be(c)]
+        for usual in (names.LABEL, names.MAYBE_LABEL)
+    )
+    unnamed = list(few) if given and len(few) == 1 else marks
+    candidates = [c for c in sure if c in marks] or sure[:1] or maybe[:1] or unnamed
+    if len({tuple(_values(nodes.cells[column]).isin(names.NO)) for column in candidates[:6]}) == 1:
         return candidates[0]
     if candidates:
         problem = f"could be any of {names.listed(candidates)}"
     else:
         problem = f"was not recognised among {names.listed(nodes.columns)}"
+        candidates = [c for c, values in few.items() if 1 < len(values) < min(6, len(nodes.cells))]
+    options = [
+        Option(f"{names.quoted(c)} is the label", _contents(nodes.cells[c]), {"label_column": c})
+        for c in candidates[:5]
+    ]
+    if options or otherwise:
+        raise Question(f"{nodes.file}: the label {problem}.", options + otherwise)
     raise PumgnnError(
-        f"{nodes.file}: the label {problem}. "
-        "Name the column that marks the known positives (--label-column)."
+        f"{nodes.file}: the label {problem}. Name the column that marks the known positives "
+        "(--label-column), or give a list of them (--known-positives)."
     )
 
 
-def read_label(nodes: Table, column: str, positive: str | None) -> np.ndarray:
+def _contents(column: pd.Series) -> str:
+    counts = column.value_counts().head(4).items()
+    return "It holds " + ", ".join(f"{names.quoted(v)} {n:,} times" for v, n in counts) + "."
+
+
+def read_label(
+    nodes: Table, column: str, choices: Choices, is_enough: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """The known positives and negatives. Beside a list of positives, it need hold none itself."""
     cells, where = nodes.cells[column], f"{nodes.file}: the label column {names.quoted(column)}"
-    values = _values(cells)
-    candidates = set(values.unique()) - names.NO
-    as_written = cells.value_counts().index.tolist()
-    if positive is not None:
-        candidates = {_values(pd.Series([positive.strip()], dtype="str"))[0]}
+    values, counts = _values(cells), cells.value_counts()
+    as_written = counts.index.tolist()
+
+    def rows_with(wanted: set[str], name: str, cure: str) -> np.ndarray:
+        if not (rows := values.isin(wanted).to_numpy()).any():
+            raise PumgnnError(f"{where} has no {name}: it holds {names.listed(as_written)}. {cure}")
+        return np.asarray(rows)
+
+    cleared = np.zeros(len(cells), bool)
+    if choices.negative is not None:
+        name, cure = f"value {names.quoted(choices.negative)}", "Name one of these (--negative)."
+        cleared = rows_with({_value(choices.negative)}, name, cure)
+    candidates = set(values[~cleared].unique()) - names.NO
+    if choices.positive is not None:
+        candidates = {_value(choices.positive)}
     elif len(candidates) > 1 and not candidates <= names.YES:
         rarest = as_written[-1]
-        raise PumgnnError(
+        raise Question(
             f"{where} holds {names.listed(as_written)} ({names.quoted(rarest)} is in row "
-            f"{(cells == rarest).idxmax()}). Say which value is positive (--positive)."
+            f"{(cells == rarest).idxmax()}). Which value is positive?",
+            [
+                Option(f"{names.quoted(v)} is positive", f"Rows: {counts[v]:,}.", {"positive": v})
+                for v in as_written[:20]
+                if _value(v) in candidates
+            ][:6],
         )
-    marked = values.isin(candidates).to_numpy()
-    if not marked.any():
-        wanted = "positive" if positive is None else f"value {names.quoted(positive)}"
-        raise PumgnnError(
-            f"{where} has no {wanted}: it holds {names.listed(as_written)}. "
-            "Mark the known positives with 1, or name another column or value."
-        )
-    return marked
+    name = "positive" if choices.positive is None else f"value {names.quoted(choices.positive)}"
+    cure = "Mark the known positives with 1, or name another column (--label-column)."
+    marked = rows_with(candidates, name, cure) if is_enough or candidates else cleared & False
+    if (marked & cleared).any():
+        raise PumgnnError(f"{names.quoted(choices.negative)} cannot be positive and negative both.")
+    return marked, cleared

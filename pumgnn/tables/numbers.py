@@ -1,12 +1,15 @@
 """Numbers and dates as people write them."""
 
+import warnings
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+from pandas.tseries.api import guess_datetime_format
 
 from pumgnn.errors import PumgnnError
-from pumgnn.tables import names
+from pumgnn.tables import limits, names
+from pumgnn.tables.steps import paced
 from pumgnn.tables.table import Table
 
 _STYLES = {  # by decimal mark
@@ -16,13 +19,10 @@ _STYLES = {  # by decimal mark
 _DECORATION = "[ \u00a0\u202f\u2009'’%$€£¥₩₹]|^(?:USD|EUR|GBP|CHF|R\\$)|(?:USD|EUR|GBP|CHF)$"
 _MOSTLY = 0.8
 _SAMPLE = 2000
-_DATES = {  # a shape, and the layouts that it could have
-    r"\d{4}-\d\d-\d\d.*": ("ISO8601",),
-    r"\d{4}[./]\d\d?[./]\d\d?": ("%Y %m %d",),
-    r"\d\d?[-./]\d\d?[-./]\d{4}": ("%d %m %Y", "%m %d %Y"),
-    r"\d\d?[- ][A-Za-z]{3,9}[- ]\d{4}": ("%d %b %Y", "%d %B %Y"),
-    r"[A-Za-z]{3,9} \d\d?, \d{4}": ("%b %d %Y", "%B %d %Y"),
-}
+_DATE = r"\d{4}[-./]\d\d?[-./]\d.*|\w{1,9}[-./ ]\w{1,9},?[-./ ]\d{4}\b.*"
+_UNIT = r"^([^a-zA-Z]*\d) ([^\d\s]{1,6})$"
+_GROUPED = r"[-+]?(?:\d{1,3}(?:[ ,.]\d{2,3})*[ ,.]\d{3}|\d+)(?:[.,]\d+)?"
+_FLOAT = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def is_blank(column: pd.Series) -> np.ndarray:
@@ -54,7 +54,11 @@ def as_numbers(table: Table, name: str, mark: str | None) -> np.ndarray | None:
         with suppress(ValueError):  # the usual case, and many times faster
             return _finite(column.astype("float64[pyarrow]"))
     filled = ~is_blank(column) & ~column.str.fullmatch(r"(?i)[-+]?inf(inity)?").to_numpy()
-    text = _bare(column[filled])
+    text = column[filled]
+    if len(text) and text.str.fullmatch(_UNIT).all():
+        amounts, units = (text.str.replace(_UNIT, part, regex=True) for part in (r"\1", r"\2"))
+        text = amounts if units.nunique() == 1 else text
+    text = _bare(text)
     fits = {style: text.str.fullmatch(pattern) for style, pattern in _STYLES.items()}
     style = max((mark or ".", *_STYLES), key=lambda style: fits[style].sum())
     either = fits["."] | fits[","]
@@ -97,13 +101,36 @@ def _finite(numbers: pd.Series) -> np.ndarray:
 def _as_dates(column: pd.Series, filled: np.ndarray) -> np.ndarray | None:
     """Seconds since 1970. Dates that could be day-first or month-first stay categories."""
     text = column[filled]
-    layouts = next((f for shape, f in _DATES.items() if text.str.fullmatch(shape).all()), ())
-    if layouts != ("ISO8601",):
-        text = text.str.replace(r"[-./, ]+", " ", regex=True)
+    if not len(text) or not text.str.fullmatch(_DATE).all():
+        return None
+    first = text.iloc[0]
+    with warnings.catch_warnings(action="ignore"):  # that a date fits only the other order
+        orders = (False,) if first[:4].isdecimal() else (False, True)
+        layouts = {guess_datetime_format(first, dayfirst=order) for order in orders} - {None}
+    layouts |= {"ISO8601"} | {layout.replace("%B", "%b") for layout in layouts}  # May is both
     readings = [pd.to_datetime(text, format=f, errors="coerce", utc=True) for f in layouts]
     readings = [dates for dates in readings if dates.notna().all()]
-    if not len(text) or not readings or not readings[0].equals(readings[-1]):
+    if not readings or any((dates != readings[0]).any() for dates in readings):
         return None
     numbers = np.full(len(column), np.nan)
     numbers[filled] = (readings[0] - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
     return numbers
+
+
+def as_vectors(table: Table, name: str) -> np.ndarray | None:
+    """rows × k, NaN where blank, if every cell holds k numbers, as "1.5, 2, 0" or "[1.5 2 0]"."""
+    column = table.cells[name]
+    if not column.iloc[:: len(column) // 50 + 1].str.contains(r"\d[ ,;|]|\. ").any():
+        return None
+    filled = ~is_blank(column)
+    text = column[filled].str.replace(r"^(?:tensor|array)?[\[({]+\s*|\s*[\])}]+$", "", regex=True)
+    is_list = text.str.fullmatch(rf"{_FLOAT}(?:(?:\s*[,;|]\s*|\s+){_FLOAT})+").all()
+    if not is_list or column[filled].str.strip("()").str.fullmatch(_GROUPED).all():
+        return None
+    text = text.str.replace(r"[\s,;|]+", " ", regex=True)
+    if (sizes := text.str.count(" ") + 1).nunique() > 1:
+        return None
+    limits.check(table.file, sizes.sum(), limits.CELLS, "cells")
+    vectors = np.full((len(column), sizes.iloc[0]), np.nan)
+    vectors[filled] = np.loadtxt(paced(text), ndmin=2)
+    return np.where(np.abs(vectors) < 1e100, vectors, np.nan)

@@ -1,29 +1,53 @@
 """Reading uploads in a worker, where a heavy file cannot hold up the server."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
-from pumgnn.tables.reader import Choices, Reading, open_tables, read_graph
+from pumgnn.errors import PumgnnError
+from pumgnn.tables.choices import Account, Choices
+from pumgnn.tables.files import sheet_names
+from pumgnn.tables.picture import Picture, picture_of
+from pumgnn.tables.reader import Reading, open_tables, read_graph
 from pumgnn.tables.source import Source
+from pumgnn.tables.steps import in_steps
 
-_ROWS = 6
+_ROWS = 5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Preview:
-    nodes: pd.DataFrame
-    edges: pd.DataFrame | None
-    urgent = True
+    """As far as the reader got, so that the columns can be corrected even when it fails."""
+
+    rows: dict[str, tuple[str, pd.DataFrame]] = field(default_factory=dict)  # a file's first
+    sheets: dict[str, list[str]] = field(default_factory=dict)
+    recognised: dict[str, Any] = field(default_factory=dict)
+    reading: Reading | None = None
+    picture: Picture | None = None
+    problem: PumgnnError | None = None
 
 
-def preview_and_read(
-    nodes: Source | None, edges: Source | None, choices: Choices
-) -> Iterator[Preview | Reading]:
-    """The preview comes first, so the columns can be corrected even when the reading fails."""
-    tables = open_tables(nodes, edges)
-    yield Preview(
-        tables.nodes.cells.head(_ROWS), tables.edges.cells.head(_ROWS) if tables.edges else None
-    )
-    yield read_graph(tables, choices)
+def preview_and_read(files: Mapping[str, Source], choices: Choices) -> Iterator[Preview | None]:
+    return in_steps(lambda: _read(files, choices))
+
+
+def _read(files: Mapping[str, Source], choices: Choices) -> Preview:
+    preview, account = Preview(), Account()
+    try:
+        nodes, edges, positives = map(files.get, ("nodes", "edges", "known_positives"))
+        tables = open_tables(nodes, edges, positives, choices.encoding)
+        preview.sheets = {
+            "nodes": sheet_names(tables.nodes or tables.positives or tables.edges),
+            "edges": sheet_names(tables.edges or tables.nodes),
+        }
+        preview.reading = read_graph(tables, choices, account)
+        preview.picture = picture_of(preview.reading.graph)
+    except PumgnnError as error:
+        preview.problem = error
+    preview.recognised = account.recognised
+    for role, table in account.tables.items():
+        first = table.cells.head(_ROWS)
+        preview.rows[role] = table.file, pd.DataFrame(first.to_numpy(), columns=table.columns)
+    return preview

@@ -1,26 +1,32 @@
-"""A file's bytes: unpacking them, telling their format, and finding their encoding."""
+"""A file's bytes: unpacked, and as text."""
 
-import codecs
 import gzip
 import io
 import re
-import zlib
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from pumgnn.errors import PumgnnError
-from pumgnn.tables import limits
+from pumgnn.tables import limits, names
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_WINDOWS_CODE_PAGES = ["cp949", "cp932", "gb18030", "cp950", "cp1251", "cp1253", "cp1255", "cp1256"]
-_FORMATS = "Save it as CSV, TSV, xlsx or GraphML."
+# A few names are too little to tell one code page from another, so only the commonest is tried.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+@contextmanager
+def parsing(file: str, complaint: str) -> Iterator[None]:
+    """Around a library's parser, which raises whatever it likes."""
+    try:
+        yield
+    except (PumgnnError, MemoryError):
+        raise
+    except Exception as error:
+        raise PumgnnError(f"{file} is {complaint}: {str(error)[:100].rstrip('.')}.") from error
 
 
 @dataclass(frozen=True)
@@ -38,62 +44,52 @@ class Source:
             raise PumgnnError(f"Cannot read {path}: {error.strerror}.") from error
 
     def unpacked(self) -> "Source":
+        """Out of a gzip file, or out of a zip file that is no workbook."""
         limits.check(self.name, len(self.content) / 1e6, limits.FILE_MB, "MB")
-        if not self.content.startswith(b"\x1f\x8b"):
-            return self
-        try:
-            with gzip.GzipFile(fileobj=io.BytesIO(self.content)) as file:
-                content = file.read(limits.UNPACKED_MB * 10**6 + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise PumgnnError(f"{self.name} is a damaged gzip file. Pack it again.") from error
+        content, most = self.content, limits.UNPACKED_MB * 10**6 + 1
+        if content.startswith(b"\x1f\x8b"):
+            with parsing(self.name, "a damaged gzip file"):
+                content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(most)
+        elif content.startswith(b"PK\x03\x04"):
+            with parsing(self.name, "not a readable xlsx workbook or zip file"):
+                archive = zipfile.ZipFile(io.BytesIO(content))
+                inside = [n for n in archive.namelist() if not re.search(r"^__MACOSX|/$", n)]
+                if len(inside) == 1:
+                    content = archive.open(inside[0]).read(most)
+                elif "[Content_Types].xml" not in inside:
+                    raise PumgnnError(
+                        f"{self.name} holds {names.listed(inside)}. Unpack it and give one file, "
+                        "or save it as xlsx or CSV."
+                    )
         limits.check(self.name, len(content) / 1e6, limits.UNPACKED_MB, "MB unpacked")
         return Source(self.name, content)
 
-    @property
-    def is_workbook(self) -> bool:
-        return self.content.startswith(b"PK\x03\x04")
-
-    @property
-    def is_graphml(self) -> bool:
-        head = self.content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        return head.startswith(b"<") and b"<graphml" in head
-
-    def encoding(self, notes: list[str]) -> str:
-        """The encoding of a text file. Anything that is not a text table is refused here."""
-        encoding = self._unicode_encoding()
-        head = self.content[:4096].decode(encoding or "latin-1", errors="ignore").lstrip()
-        if re.search(r"[\x00-\x08]", head) or head.startswith(("%PDF", "\x80")):
-            raise PumgnnError(f"{self.name} is not a text table. {_FORMATS}")
-        if re.match(r'(?i)<(!doctype|html|\?xml)|\{\s*"|\[\s*[{\[]', head):
-            raise PumgnnError(f"{self.name} is a web page, XML or JSON, not a table. {_FORMATS}")
-        if encoding is None:
-            encoding = self._code_page()
-            notes.append(
-                f"{self.name} is not UTF-8 and was read as {encoding}. "
-                "If names look wrong, save it as CSV UTF-8."
-            )
-        return encoding
-
-    def _unicode_encoding(self) -> str | None:
-        for mark, encoding in _MARKS:
-            if self.content.startswith(mark):
-                return encoding
-        head = self.content[:400]
-        for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-            if zeros.count(0) > 0.7 * len(zeros):
-                return encoding
+    def text(self, encoding: str | None, notes: list[str]) -> str:
+        chosen = (
+            encoding
+            or chardet.detect(
+                self.content, max_bytes=len(self.content) or 1, include_encodings=_ENCODINGS
+            )["encoding"]
+        )
+        if not chosen:
+            raise PumgnnError(f"{self.name} is not a text table. Save it as CSV or xlsx.")
         try:
-            self.content.decode()
-        except UnicodeDecodeError:
-            return None
-        return "utf-8-sig"
-
-    def _code_page(self) -> str:
-        """Western accents stand alone among ASCII letters. Other scripts come in runs."""
-        runs = re.findall(rb"[\x80-\xff]+", self.content[: 1 << 20])
-        if sum(map(len, runs)) > 1.6 * len(runs):
-            sample = b" ".join(re.findall(rb"[\x80-\xff][\x40-\xff]*", self.content[: 1 << 20]))
-            guess = charset_normalizer.from_bytes(sample, cp_isolation=_WINDOWS_CODE_PAGES).best()
-            if guess:
-                return guess.encoding
-        return "latin-1" if re.search(rb"[\x81\x8d\x8f\x90\x9d]", self.content) else "cp1252"
+            text = self.content.decode(chosen)
+        except LookupError as error:
+            raise PumgnnError(
+                f"There is no encoding {names.quoted(chosen)}. Try utf-8, cp1252, cp1251, cp932, "
+                "cp949 or gb18030 (--encoding)."
+            ) from error
+        except UnicodeError as error:
+            raise PumgnnError(
+                f"{self.name} is not valid {chosen}. Save it as CSV UTF-8, or name its encoding "
+                "(--encoding)."
+            ) from error
+        if chosen == "Windows-1252" != encoding and (accent := re.search(r"[^\0-\x7f]", text)):
+            around = text[max(0, accent.start() - 20) : accent.end() + 20]
+            word = next(w for w in re.split(r'[,;|" \t\r\n]', around) if not w.isascii())
+            notes.append(
+                f"{self.name} is not UTF-8. Read as Western European, it holds "
+                f"{names.quoted(word)}. If that is wrong, name its encoding (--encoding)."
+            )
+        return text

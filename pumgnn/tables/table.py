@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 
 import pandas as pd
@@ -15,40 +16,58 @@ Row = tuple[int, list[str]]  # the row's number in its file, and its cells
 
 _LOOKAHEAD = 60
 _CHUNK_CELLS = 500_000
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    file: str
+    source: str  # the file's name
     cells: pd.DataFrame  # text, stripped, and indexed by the row's number in the file
     header: Row | None = None
     delimiter: str = ","
+    notes: tuple[str, ...] = ()  # on what was skipped
+    sheet: str | None = None  # in a workbook of several
+
+    @property
+    def file(self) -> str:
+        return place(self.source, self.sheet)
+
+    def is_twin_of(self, other: "Table") -> bool:
+        return (self.source, self.sheet) == (other.source, other.sheet)
 
     @property
     def columns(self) -> list[str]:
         return list(self.cells.columns)
 
-    def header_as_data(self) -> "Table":
-        """For when the other table shows that the first row was no header after all."""
-        assert self.header is not None
-        first = pd.DataFrame([self.header[1]], [self.header[0]], self.columns, dtype="str")
-        cells = pd.concat([first, self.cells]).set_axis(
-            _column_names([""] * first.shape[1]), axis=1
-        )
-        return replace(self, cells=cells, header=None)
+    def with_header(self, wanted: bool | None) -> "Table":
+        """For when the user or the other file knows better what the first row is."""
+        cells = self.cells
+        if wanted is False and self.header and self.header[0]:
+            first = pd.DataFrame([self.header[1]], [self.header[0]], self.columns, dtype="str")
+            cells = pd.concat([first, cells]).set_axis(_column_names([""] * first.size), axis=1)
+            return replace(self, cells=cells, header=None)
+        if wanted and not self.header and len(cells) > 1:
+            header = (cells.index[0], cells.iloc[0].tolist())
+            cells = cells.iloc[1:].set_axis(_column_names(header[1]), axis=1)
+            return replace(self, cells=cells, header=header)
+        return self
 
     def column(self, wanted: str) -> str:
         """The column that a user named, whatever its case, or numbered from 1."""
         alike = [name for name in self.columns if names.plain(name) == names.plain(wanted)]
         if wanted in self.columns or alike:
             return wanted if wanted in self.columns else alike[0]
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
-            return self.columns[int(wanted) - 1]
+        number = wanted.removeprefix("column ")
+        if number.isdecimal() and 1 <= int(number) <= len(self.columns):
+            return self.columns[int(number) - 1]
         raise PumgnnError(
             f"{self.file} has no column {names.quoted(wanted)}. "
             f"It has {names.listed(self.columns, 10)}."
         )
+
+
+def place(source: str, sheet: str | None) -> str:
+    return source if sheet is None else f"{source} (sheet {names.quoted(sheet)})"
 
 
 def is_comment(text: str) -> bool:
@@ -56,20 +75,63 @@ def is_comment(text: str) -> bool:
     return re.match(r"(#|%|//)(\s|[#%]|$)", text) is not None
 
 
-def build_table(file: str, rows: Iterable[Row], notes: list[str], delimiter: str = ",") -> Table:
+def cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+@dataclass(eq=False)
+class Grid:
+    """A file's or a sheet's rows, before it is known what they hold."""
+
+    source: str
+    rows: Callable[[], Iterator[Row]]
+    delimiter: str = ","
+    sheet: str | None = None
+    titles: list[str] | None = None  # of the columns, where the format states them
+
+    @property
+    def file(self) -> str:
+        return place(self.source, self.sheet)
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        return [cells for _, cells in _first(self.rows())]
+
+    @cached_property
+    def table(self) -> Table:
+        return _build(self)
+
+    @property
+    def is_prose(self) -> bool:
+        lines = [self.delimiter.join(cells) for cells in self.head]
+        words = " ".join(lines).split()
+        plain = sum(bool(re.fullmatch(r"[^\W\d_]+[,.!?]?", word)) for word in words)
+        is_uneven = len({len(cells) for cells in self.head}) > 1 or len(lines) < 3
+        has_sentence = any(re.search(r"\w+ \w+ \w+[.!?](\s|$)", line) for line in lines)
+        return has_sentence and plain > 0.7 * len(words) and (is_uneven or len(self.head[0]) == 1)
+
+
+def _first(rows: Iterator[Row]) -> list[Row]:
     filled = (row for row in rows if "".join(row[1]).strip())
-    head = [(number, [c.strip() for c in cells]) for number, cells in islice(filled, _LOOKAHEAD)]
+    return [(number, [c.strip() for c in cells]) for number, cells in islice(filled, _LOOKAHEAD)]
+
+
+def _build(grid: Grid) -> Table:
+    file, notes = grid.file, []
+    filled = (row for row in grid.rows() if "".join(row[1]).strip())
+    head = ([(0, grid.titles)] if grid.titles else []) + _first(filled)
     if not head:
         raise PumgnnError(f"{file} is empty.")
-    start, has_header = _find_start([cells for _, cells in head])
+    start, has_header = (0, True) if grid.titles else _find_start([cells for _, cells in head])
     if start:
         notes.append(f"{file}: skipped the title or comment above row {head[start][0]}.")
+    width = usual_width([len(cells) for _, cells in head[start:]])
+    header = [""] * width
     if has_header:
-        width = max(len(head[start][1]), _usual_width([cells for _, cells in head[start:]]))
+        width = max(len(head[start][1]), width)
         header = _header_cells(head[start][1], [cells for _, cells in head[start + 1 :]], width)
-    else:
-        width = _usual_width([cells for _, cells in head[start:]])
-        header = [""] * width
     limits.check(file, width, limits.COLUMNS, "columns")
 
     body = _even_rows(file, chain(head[start + has_header :], filled), width, notes)
@@ -80,11 +142,12 @@ def build_table(file: str, rows: Iterable[Row], notes: list[str], delimiter: str
     used = [column for column in range(width) if header[column] or (cells[column] != "").any()]
     header = [header[column] for column in used]
     cells = _without_footer(file, cells[used].set_axis(_column_names(header), axis=1), notes)
-    return Table(file, cells, (head[start][0], header) if has_header else None, delimiter)
+    header_row = (head[start][0], header) if has_header else None
+    return Table(grid.source, cells, header_row, grid.delimiter, tuple(notes), grid.sheet)
 
 
-def _usual_width(rows: list[list[str]]) -> int:
-    counts = Counter(map(len, rows))
+def usual_width(widths: list[int]) -> int:
+    counts = Counter(widths)
     return max(width for width, count in counts.items() if 4 * count >= max(counts.values()))
 
 
@@ -98,10 +161,10 @@ def _header_cells(header: list[str], below: list[list[str]], width: int) -> list
 
 def _find_start(rows: list[list[str]]) -> tuple[int, bool]:
     """The table's first row, and whether that is a header."""
-    width = _usual_width(rows)
+    width = usual_width([len(row) for row in rows])
     for start, row in enumerate(rows[:-1]):
         below = rows[start + 1 :]
-        if is_comment(row[0]) or _is_title(row, below, width):
+        if _is_remark(row, below) or _is_title(row, below, width):
             continue
         if _is_sure_header(row, below) or not _is_like_data(row, below):
             return start, True
@@ -109,6 +172,13 @@ def _find_start(rows: list[list[str]]) -> tuple[int, bool]:
         commented = start > 0 and len(rows[start - 1]) == width > 1
         return (start - 1, True) if commented and is_comment(rows[start - 1][0]) else (start, False)
     return len(rows) - 1, _is_sure_header(rows[-1], [])
+
+
+def _is_remark(row: list[str], below: list[list[str]]) -> bool:
+    """A first cell such as "# 2 Mill Lane" is data, if the cells beside it are."""
+    return is_comment(row[0]) and not (
+        _is_like_data(row[1:], below) and not _is_sure_header(row, below)
+    )
 
 
 def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
@@ -123,16 +193,17 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
 
 
 def _is_sure_header(row: list[str], below: list[list[str]]) -> bool:
-    if len(row) > 3 and row == [str(number) for number in range(len(row))]:
+    counted = [str(number) for number in range(len(row))]
+    if (len(row) > 3 and row == counted) or (len(row) > 1 and row == ["", *counted[:-1]]):
         return True
     for position, cell in enumerate(row):
         under = [other[position] for other in below if position < len(other)]
-        if under.count(cell) > 1 or cell.lower() in names.MISSING or _NUMBER.fullmatch(cell):
+        if under.count(cell) > 1 or cell.lower() in names.MISSING or NUMBER.fullmatch(cell):
             continue
-        numbers = sum(bool(_NUMBER.fullmatch(value)) for value in under)
+        numbers = sum(bool(NUMBER.fullmatch(value)) for value in under)
         if position and numbers > 0.9 * len(under):
             return True
-        if names.plain(cell) in names.KNOWN and not any(map(_NUMBER.fullmatch, row[1:2])):
+        if names.plain(cell) in names.KNOWN and not any(map(NUMBER.fullmatch, row[1:2])):
             return True
     return False
 
@@ -150,7 +221,8 @@ def _is_like_data(row: list[str], below: list[list[str]]) -> bool:
 def _even_rows(file: str, rows: Iterable[Row], width: int, notes: list[str]) -> Iterator[Row]:
     short = []
     for number, cells in rows:
-        if cells[0][:1] in "#%/" and is_comment(cells[0]):
+        if cells[0][:1] in "#%/" and is_comment(cells[0]) and width > 1 and not any(cells[1:]):
+            notes.append(f"{file}: skipped the comment in row {number}.")
             continue
         if len(cells) != width:
             if "".join(cells[width:]).strip():

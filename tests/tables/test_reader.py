@@ -149,8 +149,8 @@ REFUSED = {
     r"nodes.csv, row 32: 5 cells": {"nodes": CSV + "7,1,Oslo,Norway,0\n"},
     r"row 32: the id.*blank": {"nodes": CSV + ",1,Oslo,0\n"},
     r"row 2: a quote opens": {"nodes": CSV.replace("\n11,", '\n"11,')},
-    r"'clean', 'fraud'.*--positive": {"nodes": labelled("fraud", "clean")},
-    r"any of 'a', 'b'.*--label-column": {
+    r"(?s)'clean', 'fraud'.*--positive": {"nodes": labelled("fraud", "clean")},
+    r"(?s)any of 'a', 'b'.*--label-column": {
         "nodes": NODES.rename(columns={"label": "a"}).assign(b=[0, 1] * 15)
     },
     r"no column 'nope'": {"label_column": "nope"},

@@ -42,6 +42,9 @@ class Session:
     link_problems: list[str] = field(default_factory=list)
     slots: dict[str, dict[str, Job]] = field(default_factory=dict)  # see work.follow
     guest: Guest | None = None
+    guest_file: str = ""  # what the visitor's own graph is named after
+    returns_to_own_graph: bool = False  # Compare showed the one that was withdrawn
+    collect_upload: Callable[[], object] | None = None  # for a reading that ends on another page
     kept: dict[str, Any] = field(default_factory=dict)  # the values of a page's own controls
     controls: dict[str, Control] = field(default_factory=dict)  # see controls.bound
 
@@ -68,6 +71,7 @@ class Session:
 
     def switch_to(self, comparison: Comparison) -> None:
         self.comparisons[self.stage], self.link_problems = comparison, []
+        self.returns_to_own_graph &= self.stage != COMPARE
 
     def drop_unregistered(self) -> None:
         """An edited plugin may no longer have a name that this visitor chose."""
@@ -80,17 +84,33 @@ class Session:
             elif (methods, pins) != (chosen.methods, chosen.pins):
                 self.comparisons[stage] = Comparison(shared, methods or DEFAULT_METHODS, pins)
 
-    def use_own_graph(self, graph: Graph) -> None:
-        self.forget_own_graph()
-        self.guest = Guest(graph)
-        self.switch_to(Comparison(Settings(dataset=OWN_GRAPH), ("recommended", "pum-gcn")))
+    def offer_own_graph(self, graph: Graph, file: str) -> None:
+        self.withdraw_own_graph()
+        self.guest, self.guest_file = Guest(graph), file
+        if self.returns_to_own_graph:
+            self._compare_own_graph()
 
-    def forget_own_graph(self) -> None:
+    def use_own_graph(self, graph: Graph) -> None:
+        self.offer_own_graph(graph, self.guest_file)
+        self._compare_own_graph()
+
+    def _compare_own_graph(self) -> None:
+        self.returns_to_own_graph = False
+        self.comparisons[COMPARE] = Comparison(
+            Settings(dataset=OWN_GRAPH), ("recommended", "pum-gcn")
+        )
+
+    def withdraw_own_graph(self) -> None:
         if self.guest:
             self.guest.leave()
         self.guest = None
-        if self.comparison.is_private:
-            self.switch_to(opening_comparison(COMPARE))
+        if COMPARE in self.comparisons and self.comparisons[COMPARE].is_private:
+            del self.comparisons[COMPARE]
+            self.returns_to_own_graph = True
+
+    def forget_own_graph(self) -> None:
+        self.withdraw_own_graph()
+        self.guest_file, self.returns_to_own_graph, self.collect_upload = "", False, None
 
 
 def current() -> Session:

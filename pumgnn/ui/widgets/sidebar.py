@@ -71,6 +71,8 @@ def get_dataset_button(name: str, key: str, primary: bool = False) -> None:
 def settings() -> None:
     session = current()
     is_playground = session.stage == PLAYGROUND
+    if session.collect_upload:
+        session.collect_upload()
     with st.sidebar:
         _dataset(is_playground)
         dataset = DATASETS.get(session.comparison.shared.dataset)
@@ -113,7 +115,7 @@ def _dataset(only_in_plane: bool) -> None:
     session = current()
     names = {name: row.label for name, row in DATASETS.items() if row.in_plane or not only_in_plane}
     if session.guest and not only_in_plane:
-        names[OWN_GRAPH] = "Your graph"
+        names[OWN_GRAPH] = f"Your graph: {session.guest_file}"
     _setting(st.selectbox, "dataset", options=list(names), format_func=names.__getitem__)
     is_offered = "cora" in names and session.comparison.shared.dataset != "cora"
     if is_offered and not loading.is_available("cora"):

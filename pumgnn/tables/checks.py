@@ -1,0 +1,87 @@
+"""The last look: whether the result makes sense as a graph, and why a reading may have failed."""
+
+from contextlib import suppress
+
+import numpy as np
+import scipy.sparse as sp
+
+from pumgnn.errors import PumgnnError
+from pumgnn.graphs.matrices import degrees
+from pumgnn.tables import files, weighing
+from pumgnn.tables.choices import Choices, Swapped
+from pumgnn.tables.files import Tables
+from pumgnn.tables.formats import Part
+from pumgnn.tables.table import Grid
+from pumgnn.tables.weighing import Match
+
+_ADVICE = "Check the ends (--edge-columns) and the layout (--edge-layout)."
+
+
+def check_ends(match: Match, choices: Choices) -> None:
+    """Amounts and flags are no nodes, even where they are the best that a table has."""
+    ends, edges = match.ends, match.ends.network.edges
+    if ends.network.ends or ends.is_named or choices.edge_columns:
+        return
+    n_rows, sizes = len(edges.cells), [len(values) for values in ends.values]
+    if len(edges.columns) > 6 and max(sizes) <= max(2, n_rows / 10):
+        raise PumgnnError(
+            f"{edges.file} looks like a matrix of {n_rows:,} × {len(edges.columns):,}, but an "
+            "adjacency matrix is square. Give an edge list, or name its ends (--edge-columns)."
+        )
+    is_flag = n_rows > 10 and any(values <= {"0", "1", "true", "false"} for values in ends.values)
+    if is_flag or (ends.score < -0.9 and match.known < 0.9):
+        raise PumgnnError(f"No two columns of {edges.file} look like an edge's ends. {_ADVICE}")
+
+
+def check_graph(
+    file: str, adjacency: sp.csr_array, marked: np.ndarray, warnings: list[str]
+) -> None:
+    n_nodes, alone = len(marked), degrees(adjacency) == 0
+    if alone.all():
+        raise PumgnnError(f"{file} links no two of the nodes. {_ADVICE}")
+    if alone.mean() > 0.5:
+        warnings.append(f"{alone.sum():,} of the {n_nodes:,} nodes have no edge. {_ADVICE}")
+    elif alone[marked].mean() > 0.5:
+        warnings.append(
+            f"{alone[marked].sum():,} of {marked.sum():,} known positives have no edge."
+        )
+    if n_nodes > 20 and (density := adjacency.nnz / n_nodes / (n_nodes - 1)) > 0.8:
+        warnings.append(
+            f"{file} links {density:.0%} of all pairs of nodes. If it holds distances or "
+            "correlations, keep only the strong links."
+        )
+
+
+def deeper_cause(tables: Tables) -> PumgnnError | None:
+    """What would make any other complaint misleading."""
+    for part in (*tables.nodes, *tables.edges, *tables.positives):
+        if isinstance(part, Grid) and part.sheet is None:
+            with suppress(PumgnnError):
+                if part.is_prose:
+                    return PumgnnError(
+                        f"{part.file} reads like running text, not a table or a list."
+                    )
+    given = tables.nodes or tables.positives
+    if not given or not tables.edges or given is tables.edges:
+        return None
+    swapped = _best(tables.edges, given)
+    if not swapped or swapped.reached < 0.5:
+        return None
+    is_graph = swapped.ends.is_named or swapped.ends.shared > 0.1 or swapped.known > 0.9
+    straight = _best(given, tables.edges)
+    if is_graph and (not straight or swapped.score > straight.score + weighing.CLEAR):
+        return Swapped(
+            f"The files look swapped: {swapped.ends.network.edges.source} holds the edges, and "
+            f"{swapped.nodes.source} the nodes."
+        )
+    return None
+
+
+def _best(nodes: list[Part], edges: list[Part]) -> Match | None:
+    with suppress(PumgnnError):
+        tables, networks = files.node_tables(nodes, Choices()), files.networks(edges, Choices())
+        for match in weighing.matches(tables, networks, Choices())[:1]:
+            cells = match.nodes.cells
+            if match.id_column and cells[match.id_column].nunique() > 0.9 * len(cells):
+                return match
+    return None

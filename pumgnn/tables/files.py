@@ -1,0 +1,146 @@
+"""The files that a user gave, and the tables and networks that each could hold."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from pumgnn.errors import PumgnnError
+from pumgnn.tables import limits, names
+from pumgnn.tables.choices import Choices
+from pumgnn.tables.formats import Part, parts_of
+from pumgnn.tables.layouts import networks_in
+from pumgnn.tables.network import Network, table_of
+from pumgnn.tables.source import Source
+from pumgnn.tables.table import Grid, Table, is_comment
+
+T = TypeVar("T")
+
+_MOST_SHEETS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    nodes: list[Part]
+    edges: list[Part]
+    positives: list[Part]
+    notes: list[str]
+
+    @property
+    def lists_the_nodes(self) -> bool:
+        """Whether the list of positives is all that there is beside the network."""
+        is_network = bool(self.nodes) and isinstance(self.nodes[0], Network) and not self.edges
+        return bool(self.positives) and (is_network or not self.nodes)
+
+
+def open_tables(
+    nodes: Source | None,
+    edges: Source | None,
+    positives: Source | None = None,
+    encoding: str | None = None,
+) -> Tables:
+    notes: list[str] = []
+    opened: dict[bytes, list[Part]] = {}
+    for source in filter(None, (nodes, edges, positives)):
+        if source.content not in opened:
+            opened[source.content] = parts_of(source, encoding, notes)
+    parts = [opened[source.content] if source else [] for source in (nodes, edges, positives)]
+    return Tables(parts[0], parts[1], parts[2], notes)
+
+
+def sheet_names(parts: list[Part]) -> list[str]:
+    return [part.sheet for part in parts if isinstance(part, Grid) and part.sheet is not None]
+
+
+def _sheets(parts: list[Part], chosen: str | None, usual: str) -> list[Part]:
+    """The sheet that the user chose, or the one with the usual name, or all that could matter."""
+    if not (titles := sheet_names(parts)):
+        return parts
+    folded = [title.strip().casefold() for title in titles]
+    if (wanted := (chosen or usual).strip().casefold()) in folded:
+        return [parts[titles.index(chosen) if chosen in titles else folded.index(wanted)]]
+    if chosen:
+        raise PumgnnError(f"There is no sheet {names.quoted(chosen)}, only {names.listed(titles)}.")
+    filled = [part for part in parts if isinstance(part, Grid) and part.head]
+    return [*filled[:_MOST_SHEETS]] or parts[:1]
+
+
+def _readable(readers: Iterable[Callable[[], list[T]]]) -> list[T]:
+    """All that can be read. A failure counts only if nothing can."""
+    found, failures = [], []
+    for read in readers:
+        try:
+            found += read()
+        except PumgnnError as error:
+            if "formula" in str(error) or "too large" in str(error):
+                raise  # that may well be the sheet that is meant
+            failures.append(error)
+    if failures and not found:
+        raise failures[0]
+    return found
+
+
+def networks(parts: list[Part], choices: Choices) -> list[Network]:
+    def read(part: Part) -> list[Network]:
+        found = [part] if isinstance(part, Network) else networks_in(part, choices.edge_layout)
+        for network in found:
+            limits.check(network.edges.file, len(network.edges.cells), limits.EDGES, "edges")
+        return [
+            replace(n, edges=n.edges.with_header(None if n.ends else choices.edge_header))
+            for n in found
+        ]
+
+    sheets = _sheets(parts, choices.edge_sheet, "edges")
+    return _readable(partial(read, part) for part in sheets)
+
+
+def node_tables(parts: list[Part], choices: Choices, is_list: bool = False) -> list[Table]:
+    """Text can also be a list of names with spaces in them, or a list on one line."""
+
+    def as_table(part: Part) -> list[Table]:
+        if isinstance(part, Network):
+            return [part.nodes or part.edges]
+        return [] if _is_one_column(part) else [part.table.with_header(choices.node_header)]
+
+    def as_list(part: Part) -> list[Table]:
+        if isinstance(part, Network):
+            return []
+        widths = {len(cells) for cells in part.head}
+        is_text = part.sheet is None and not part.titles
+        is_run = len(part.head) == 1 or (is_list and len(widths) > 1)
+        splitters: list[Callable[[list[str]], list[str]]] = []
+        if _is_one_column(part) or (is_text and part.delimiter == " ") or is_list:
+            splitters.append(lambda cells: [part.delimiter.join(filter(None, cells))])
+        if is_run:
+            splitters.append(lambda cells: cells)
+            splitters.append(lambda cells: re.split(r"""[\s,;'"\[\]]+""", " ".join(cells)))
+        return [_list(part, split, choices) for split in splitters]
+
+    sheets = _sheets(parts, choices.node_sheet, "nodes")
+    return _readable(partial(read, part) for part in sheets for read in (as_table, as_list))
+
+
+def _is_one_column(grid: Grid) -> bool:
+    return bool(grid.head) and all(sum(map(bool, cells)) == 1 for cells in grid.head)
+
+
+def _list(grid: Grid, split: Callable[[list[str]], list[str]], choices: Choices) -> Table:
+    entries = [
+        (number, entry.strip())
+        for number, cells in grid.rows()
+        for entry in split(cells)
+        if entry.strip()
+    ]
+    if not entries:
+        raise PumgnnError(f"{grid.file} is empty.")
+    start = 0
+    while start < len(entries) - 1 and is_comment(entries[start][1]):
+        start += 1
+    first = entries[start][1]
+    has_header = names.is_title(first) or first == choices.id_column
+    has_header = has_header if choices.node_header is None else choices.node_header
+    numbers, texts = zip(*entries[start if has_header else 0 :], strict=True)
+    title = grid.titles[0] if grid.titles else "column 1"
+    table = table_of(grid.source, {title: texts}, numbers)
+    return replace(table, sheet=grid.sheet).with_header((has_header and not grid.titles) or None)

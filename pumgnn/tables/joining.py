@@ -1,0 +1,144 @@
+"""From a match to all the nodes, and each edge's two places among them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pumgnn.errors import PumgnnError
+from pumgnn.tables import doubts, ids, limits, names
+from pumgnn.tables.choices import MISSING_NODES, Account, Choices, Option, Question
+from pumgnn.tables.network import KEY, table_of
+from pumgnn.tables.table import Table, is_comment
+from pumgnn.tables.weighing import Match
+
+_NO_NODE = ("-", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N", "?")
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    node_ids: pd.Series  # the table's rows first, then the nodes that only the edges name
+    places: np.ndarray  # 2 × the edge table's rows; −1 where the row is no edge between them
+
+
+def ends_of(
+    match: Match, other_kind: str | None, is_list: bool, notes: list[str]
+) -> tuple[np.ndarray, pd.Series]:
+    """Each end as a place in the list of the nodes that the network names, and that list."""
+    network, columns = match.ends.network, match.ends.columns
+    cells, file = network.edges.cells, network.edges.file
+    if network.nodes:
+        places = pd.Index(network.nodes.cells[KEY])
+        codes = np.vstack([places.get_indexer(cells[column]) for column in columns])
+        return codes, network.nodes.cells[match.ends.alias]
+    both = [cells[column] for column in columns]
+    is_remark = both[0].str.match(r"(#|%|//)\s") & ~both[0].isin(both[1] if is_list else [])
+    if match.id_column and is_remark.any():
+        is_remark &= ~both[0].isin(match.nodes.cells[match.id_column])
+    if is_remark.any():
+        notes.append(
+            f"{file}: skipped {is_remark.sum():,} comments, as in row {is_remark.idxmax()}."
+        )
+        both = [end.mask(is_remark, "") for end in both]
+    if is_list:  # no table says how the nodes are spelled
+        listed = match.nodes.cells[match.id_column] if match.id_column else []
+        both = [ids.whole(end.mask(end.isin(set(_NO_NODE) - set(listed)), "")) for end in both]
+    if other_kind:
+        side = columns.index(other_kind)
+        both[side] = (f"{other_kind} " + ids.whole(both[side])).where(both[side] != "", "")
+    ends = pd.concat(both)
+    if network.layout == "list" and (halves := ((both[0] == "") != (both[1] == ""))).any():
+        notes.append(f"{file}: {halves.sum():,} rows have one end only, as row {halves.idxmax()}.")
+    return pd.factorize(ends.mask(ends == ""))[0].reshape(2, -1), ends[ends != ""].drop_duplicates()
+
+
+def nodes_of(match: Match, keys: pd.Series) -> tuple[Table, str]:
+    """The node table and its id column, where the user only lists positives."""
+    own, alias = match.ends.network.nodes, match.ends.alias
+    if own:
+        return replace(own, cells=own.cells.assign(**{alias: keys.to_numpy()})), alias
+    return table_of(match.ends.network.edges.file, {KEY: keys.to_numpy()}), KEY
+
+
+def join(match: Match, node_ids: pd.Series, choices: Choices, account: Account) -> Joined:
+    """For a table of the nodes, which the edges may go beyond."""
+    file, node_file, notes = match.ends.network.edges.file, match.nodes.file, account.notes
+    other_kind = doubts.end_of_another_kind(match, choices, is_list=False)
+    codes, keys = ends_of(match, other_kind, False, notes)
+    is_other = np.zeros(len(keys), bool)
+    if other_kind:
+        side = codes[match.ends.columns.index(other_kind)]
+        is_other[side[side >= 0]] = True
+    keys = keys.copy()
+    keys[~is_other] = doubts.renumbered(
+        keys[~is_other], node_ids, match, False, choices, account
+    ).to_numpy()
+    found = ids.match(keys, node_ids, file, notes)
+    if len(keys) and (found < 0).all():
+        raise no_match(keys, node_ids, file, node_file)
+
+    is_edge = (codes >= 0).all(axis=0)
+    is_stray = is_edge & np.append((found < 0) & ~is_other, False)[codes].any(axis=0)
+    if is_stray.any():
+        stray = keys[(found < 0) & ~is_other].sort_index()
+        row = "" if match.ends.network.nodes else f" in row {stray.index[0]}"
+        which = (
+            f"{is_stray.sum():,} of {is_edge.sum():,} edges whose ends are not in {node_file}, "
+            f"such as {names.quoted(stray.iloc[0])}{row}"
+        )
+        share = is_stray.sum() / is_edge.sum()
+        if choices.missing_nodes is None and share > 0.5:
+            raise _most_are_missing(
+                f"{file} has {which}.", len(stray), is_edge.sum() - is_stray.sum()
+            )
+        if choices.missing_nodes != "add":
+            cure = " Their nodes can be added instead (--missing-nodes)." * bool(share > 0.1)
+            (account.warnings if cure else notes).append(f"{file}: dropped {which}.{cure}")
+    added = (found < 0) & (is_other | (choices.missing_nodes == "add"))
+    if added.any():
+        found[added] = len(node_ids) + np.arange(added.sum())
+        node_ids = pd.concat([node_ids, keys[added]])
+        limits.check("The graph", len(node_ids), limits.NODES, "nodes")
+        notes.append(
+            f"Added {added.sum():,} unlabelled nodes from {file}, such as "
+            f"{names.quoted(keys[added].iloc[0])}. Their features count as blank."
+        )
+    return Joined(node_ids, np.append(found, -1)[codes])
+
+
+def _most_are_missing(text: str, n_nodes: int, n_kept: int) -> Question:
+    options = [
+        Option(MISSING_NODES["add"], f"That adds {n_nodes:,} nodes.", {"missing_nodes": "add"})
+    ]
+    if n_kept:
+        kept = f"That leaves {n_kept:,} edges."
+        options.append(Option(MISSING_NODES["drop"], kept, {"missing_nodes": "drop"}))
+    return Question(f"{text} If the ids are right, what should become of those nodes?", options)
+
+
+def no_match(ends: pd.Series, node_ids: pd.Series, edge_file: str, node_file: str) -> PumgnnError:
+    return PumgnnError(
+        f"No edge's ids occur in the node table: {edge_file} has ids like "
+        f"{names.quoted(ends.iloc[0])}, and {node_file} like {names.quoted(node_ids.iloc[0])}. "
+        "Use the same ids in both, or name the id column (--id-column)."
+    )
+
+
+def listed_among(
+    listed: pd.Series, file: str, node_ids: pd.Series, graph_file: str, account: Account
+) -> np.ndarray:
+    """True for each node that is on the list."""
+    listed = listed[listed != ""].drop_duplicates()
+    found = ids.match(listed, node_ids, file, account.notes)
+    if (found < 0).all():
+        example = names.quoted(listed.iloc[-1] if len(listed) else "")
+        raise PumgnnError(
+            f"None of the known positives is in the network: {file} has ids like {example}, and "
+            f"{graph_file} like {names.quoted(node_ids.iloc[0])}. Use the same ids in both."
+        )
+    if absent := [text for text in listed[found < 0] if not is_comment(text)]:
+        account.warnings.append(
+            f"{len(absent):,} of {len(absent) + (found >= 0).sum():,} known positives in {file} "
+            f"are not in the network, and were left out: {names.listed(absent)}."
+        )
+    return np.isin(np.arange(len(node_ids)), found)

@@ -1,0 +1,180 @@
+"""The graph's nodes: their ids, and which are known to be positive or negative."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pumgnn.errors import PumgnnError
+from pumgnn.tables import doubts, files, ids, joining, labels, limits, names
+from pumgnn.tables.choices import Account, Choices, Option
+from pumgnn.tables.files import Tables
+from pumgnn.tables.table import Table
+from pumgnn.tables.weighing import Match
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """The table's rows come first. Nodes that only the edges name may follow."""
+
+    table: Table
+    roles: dict[str, str]  # of the columns that are no features
+    node_ids: pd.Series
+    marked: np.ndarray
+    cleared: np.ndarray
+    places: np.ndarray | None = None  # of each edge's ends among them
+
+
+def nodes_of(
+    table: Table, match: Match | None, tables: Tables, choices: Choices, account: Account
+) -> Nodes:
+    limits.check(table.file, len(table.cells), limits.NODES, "nodes")
+    if match:
+        id_column = match.id_column
+    elif choices.id_column is None:
+        id_column = ids.likely_id_column(table)
+    else:
+        id_column = table.column(choices.id_column) if choices.id_column else None
+    account.recognised["id_column"] = id_column or ""
+    is_own = match is not None and table is match.ends.network.nodes
+    if match and id_column and not is_own and (tables.lists_the_nodes or not tables.positives):
+        is_plain = table.columns == [id_column] and not choices.label_column
+        if choices.only_positives or is_plain or tables.lists_the_nodes:
+            _refuse_labels(table, id_column, choices)
+            return _from_the_network(table.cells[id_column], match, choices, account)
+
+    if id_column:
+        node_ids = table.cells[id_column]
+    else:
+        node_ids = pd.Series(table.cells.index, table.cells.index).astype("str")
+        account.notes.append("No column holds ids, so each node is named by its row number.")
+    # Scores and remarks beside a few of the network's nodes may be a list of positives.
+    may_list = bool(match and id_column and not is_own and match.known < 0.9)
+    if id_column and not may_list:
+        ids.check_ids(table, id_column)
+    has_list = bool(tables.positives)
+    nodes = _labelled(table, id_column, node_ids, has_list, may_list, choices, account)
+    if match and may_list and nodes.marked.all():
+        return _from_the_network(node_ids, match, choices, account)
+    if id_column and may_list:
+        ids.check_ids(table, id_column)
+    if match:
+        joined = joining.join(match, node_ids, choices, account)
+        marked, cleared = (
+            np.pad(mask, (0, len(joined.node_ids) - len(mask)))
+            for mask in (nodes.marked, nodes.cleared)
+        )
+        nodes = Nodes(table, nodes.roles, joined.node_ids, marked, cleared, joined.places)
+    return _with_the_list(nodes, tables, account) if tables.positives else nodes
+
+
+def _labelled(
+    table: Table,
+    id_column: str | None,
+    node_ids: pd.Series,
+    has_list: bool,
+    may_list: bool,
+    choices: Choices,
+    account: Account,
+) -> Nodes:
+    roles = {table.column(name): "left out" for name in choices.ignored}
+    roles |= {id_column: "id"} if id_column else {}
+    others, nobody = [c for c in table.columns if c not in roles], np.zeros(len(node_ids), bool)
+    if choices.label_column:
+        column = table.column(choices.label_column)
+    elif has_list and choices.positive is None and choices.negative is None:
+        if unused := labels.named_marks(table, others):
+            account.notes.append(
+                f"The list names the positives, so {names.listed(unused)} is left out."
+            )
+        return Nodes(table, roles | dict.fromkeys(unused, "left out"), node_ids, nobody, nobody)
+    else:
+        every_row = Option(
+            "Every row is a known positive",
+            f"That gives {len(node_ids):,}. The other nodes come from the edges.",
+            {"only_positives": True},
+        )
+        column = labels.find_label_column(table, others, choices, [every_row] * may_list)
+    if column == id_column:
+        raise PumgnnError(
+            f"{table.file}: {names.quoted(column)} cannot be both the id and the label."
+        )
+    account.recognised["label_column"] = column
+    marked, cleared = labels.read_label(table, column, choices, is_enough=not has_list)
+    rest = "negative" if choices.complete else "unlabelled, not negative"
+    said = [
+        f"{names.listed(table.cells[column][rows].unique().tolist())} is {meaning}"
+        for rows, meaning in (
+            (marked, "positive"),
+            (cleared, "negative"),
+            (~marked & ~cleared, rest),
+        )
+        if rows.any()
+    ]
+    account.notes.append(f"In {names.quoted(column)}, {'; '.join(said)}.")
+    return Nodes(table, roles | {column: "label"}, node_ids, marked, cleared)
+
+
+def _refuse_labels(table: Table, id_column: str, choices: Choices) -> None:
+    marks = labels.named_marks(table, [column for column in table.columns if column != id_column])
+    if marks and not choices.only_positives:
+        raise PumgnnError(
+            f"{table.file} has the label column {names.quoted(marks[0])}, so it is no list of "
+            "positives. Give it as the node table (--nodes)."
+        )
+
+
+def _from_the_network(listed: pd.Series, match: Match, choices: Choices, account: Account) -> Nodes:
+    """Beside a list of positives, the nodes and any features are the network's own."""
+    other_kind = doubts.end_of_another_kind(match, choices, is_list=True)
+    places, keys = joining.ends_of(match, other_kind, True, account.notes)
+    file = match.ends.network.edges.file
+    if keys.empty:
+        raise PumgnnError(f"{file} names no node.")
+    limits.check(file, len(keys), limits.NODES, "nodes")
+    keys = doubts.renumbered(keys, listed, match, True, choices, account)
+    table, id_column = joining.nodes_of(match, keys)
+    own = replace(
+        choices,
+        ignored=tuple(name for name in choices.ignored if name in table.columns),
+        label_column=choices.label_column if choices.label_column in table.columns else None,
+        positive=None,
+        negative=choices.negative if choices.label_column in table.columns else None,
+    )
+    if own.negative != choices.negative:
+        raise PumgnnError(
+            f"{match.nodes.file} lists only positives. Negatives need a label column (--negative)."
+        )
+    node_ids = table.cells[id_column]
+    nodes = _labelled(table, id_column, node_ids, True, False, own, account)
+    marked = joining.listed_among(listed, match.nodes.file, node_ids, file, account)
+    account.notes.append(f"{match.nodes.file} lists only positives. The nodes are those of {file}.")
+    account.recognised["only_positives"] = True
+    if len(table.columns) > 1:
+        account.tables["nodes"], account.recognised["id_column"] = table, id_column
+    return replace(nodes, marked=nodes.marked | marked, places=places)
+
+
+def _with_the_list(nodes: Nodes, tables: Tables, account: Account) -> Nodes:
+    """The list may name the nodes by another of the table's columns, such as a gene's symbol."""
+    cells, spellings = nodes.table.cells, [nodes.node_ids]
+    spellings += [
+        cells[c]
+        for c in cells.columns[:20]
+        if cells[c].is_unique and not cells[c].str.fullmatch(r"[-\d.,]*").all()
+    ]
+    known = [ids.distinct(spelling) for spelling in spellings]
+    found = []
+    for table in files.node_tables(tables.positives, Choices(), is_list=True):
+        for column in dict.fromkeys(ids.named_id_columns(table) + table.columns[:20]):
+            listed = ids.distinct(table.cells[column])
+            shares = [len(listed & each) / len(table.cells) for each in known]
+            found.append((max(shares), table, column, spellings[int(np.argmax(shares))]))
+    _, table, column, spelling = max(found, key=lambda each: each[0])
+    _refuse_labels(table, column, Choices())
+    marked = joining.listed_among(
+        table.cells[column], table.file, spelling, nodes.table.file, account
+    )
+    return replace(
+        nodes, marked=nodes.marked | np.pad(marked, (0, len(nodes.marked) - len(marked)))
+    )

@@ -1,0 +1,43 @@
+"""A small picture of what was read: the whole of a small graph, or the positives' surroundings."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from pumgnn.graphs.graph import Graph
+from pumgnn.graphs.layout import lay_out
+from pumgnn.graphs.matrices import degrees, edge_list, neighbours
+
+_MOST_NODES, _MOST_EDGES, _FAN = 120, 1000, 6
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    points: np.ndarray  # nodes × 2
+    edges: np.ndarray  # 2 × E, of places among the points
+    marked: np.ndarray
+    cleared: np.ndarray
+
+
+def picture_of(graph: Graph) -> Picture:
+    assert graph.marked is not None
+    nodes = np.arange(graph.n_nodes) if graph.n_nodes <= _MOST_NODES else _surroundings(graph)
+    among = graph.adjacency[nodes][:, nodes]
+    edges = np.vstack(edge_list(among))
+    cleared = np.zeros(len(nodes), bool) if graph.cleared is None else graph.cleared[nodes]
+    shown = edges[:, :: edges.shape[1] // _MOST_EDGES + 1]
+    return Picture(next(lay_out(among)), shown, graph.marked[nodes], cleared)
+
+
+def _surroundings(graph: Graph) -> np.ndarray:
+    """Breadth first from the best connected positive, and from the next when that runs dry."""
+    assert graph.marked is not None
+    starts = iter(np.lexsort((-degrees(graph.adjacency), ~graph.marked)))
+    seen: set[int] = set()
+    queue: deque[int] = deque()
+    while len(seen) < _MOST_NODES:
+        if (node := queue.popleft() if queue else next(starts)) not in seen:
+            seen.add(node)
+            queue += neighbours(graph.adjacency, node)[:_FAN].tolist()
+    return np.array(sorted(seen))
