@@ -1,13 +1,14 @@
 """The last look: whether the result makes sense as a graph, and why a reading may have failed."""
 
 from contextlib import suppress
+from itertools import permutations
 
 import numpy as np
 import scipy.sparse as sp
 
 from pumgnn.errors import PumgnnError
 from pumgnn.graphs.matrices import degrees
-from pumgnn.tables import files, weighing
+from pumgnn.tables import files, ids, names, weighing
 from pumgnn.tables.choices import Choices, Swapped
 from pumgnn.tables.files import Tables
 from pumgnn.tables.formats import Part
@@ -62,6 +63,11 @@ def deeper_cause(tables: Tables) -> PumgnnError | None:
                         f"{part.file} reads like running text, not a table or a list."
                     )
     given = tables.nodes or tables.positives
+    if tables.nodes and not tables.edges and _is_edge_list(tables.nodes):
+        return PumgnnError(
+            f"{tables.nodes[0].file} looks like an edge list, not a node table. Give it as the "
+            "network (--edges)."
+        )
     if not given or not tables.edges or given is tables.edges:
         return None
     swapped = _best(tables.edges, given)
@@ -75,6 +81,19 @@ def deeper_cause(tables: Tables) -> PumgnnError | None:
             f"{swapped.nodes.source} the nodes."
         )
     return None
+
+
+def _is_edge_list(parts: list[Part]) -> bool:
+    with suppress(PumgnnError):
+        if len(parts) == 1 and isinstance(parts[0], Grid):
+            table = parts[0].table
+            first, *others = (table.cells[column] for column in table.columns[:20])
+            is_named = any(names.are_ends(*pair) for pair in permutations(table.columns[:20], 2))
+            is_bare = (
+                not table.header and 0 < len(others) < 3 and first.isin(others[0]).mean() > 0.3
+            )
+            return (is_named or is_bare) and not ids.named_id_columns(table)
+    return False
 
 
 def _best(nodes: list[Part], edges: list[Part]) -> Match | None:

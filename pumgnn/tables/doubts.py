@@ -138,7 +138,7 @@ def renumbered(
     account: Account,
 ) -> pd.Series:
     """The nodes that the edges name, as ``node_ids`` has them. Numbers can count from 0 or 1."""
-    network, file = match.ends.network, match.ends.network.edges.file
+    network, file = match.ends.network, match.ends.network.file
     plain = ids.loose(keys)
     if not len(keys) or not plain.str.fullmatch(r"\d{1,15}").all():
         if choices.edge_ids not in (None, "as-written"):
@@ -214,7 +214,7 @@ def _numbering_question(
         )
         options.append(Option(EDGE_IDS[way], evidence, {"edge_ids": way}))
     return Question(
-        f"The nodes in {match.ends.network.edges.file} run from {numbers.min():,} to "
+        f"The nodes in {match.ends.network.file} run from {numbers.min():,} to "
         f"{numbers.max():,}, and those in {match.nodes.file} {theirs}. "
         "What are the edges' numbers?",
         options,

@@ -13,7 +13,7 @@ from pumgnn.tables.formats import Part, parts_of
 from pumgnn.tables.layouts import networks_in
 from pumgnn.tables.network import Network, table_of
 from pumgnn.tables.source import Source
-from pumgnn.tables.table import Grid, Table, is_comment
+from pumgnn.tables.table import NUMBER, Grid, Table, is_comment
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ def networks(parts: list[Part], choices: Choices) -> list[Network]:
     def read(part: Part) -> list[Network]:
         found = [part] if isinstance(part, Network) else networks_in(part, choices.edge_layout)
         for network in found:
-            limits.check(network.edges.file, len(network.edges.cells), limits.EDGES, "edges")
+            limits.check(network.file, len(network.edges.cells), limits.EDGES, "edges")
         return [
             replace(n, edges=n.edges.with_header(None if n.ends else choices.edge_header))
             for n in found
@@ -101,18 +101,19 @@ def node_tables(parts: list[Part], choices: Choices, is_list: bool = False) -> l
     def as_table(part: Part) -> list[Table]:
         if isinstance(part, Network):
             return [part.nodes or part.edges]
-        return [] if _is_one_column(part) else [part.table.with_header(choices.node_header)]
+        is_table = not (_is_one_column(part) or _is_one_run(part))
+        return [part.table.with_header(choices.node_header)] if is_table else []
 
     def as_list(part: Part) -> list[Table]:
         if isinstance(part, Network):
             return []
-        widths = {len(cells) for cells in part.head}
-        is_text = part.sheet is None and not part.titles
-        is_run = len(part.head) == 1 or (is_list and len(widths) > 1)
         splitters: list[Callable[[list[str]], list[str]]] = []
-        if _is_one_column(part) or (is_text and part.delimiter == " ") or is_list:
+        if _is_one_column(part) or part.delimiter == " " or is_list:
             splitters.append(lambda cells: [part.delimiter.join(filter(None, cells))])
-        if is_run:
+        # Rows of equal length with numbers in them are ids with their scores.
+        is_ragged = len({len(cells) for cells in part.head}) > 1
+        has_numbers = any(NUMBER.fullmatch(cell) for cells in part.head for cell in cells)
+        if _is_one_run(part) or (is_list and (is_ragged or not has_numbers)):
             splitters.append(lambda cells: cells)
             splitters.append(lambda cells: re.split(r"""[\s,;'"\[\]]+""", " ".join(cells)))
         return [_list(part, split, choices) for split in splitters]
@@ -122,7 +123,14 @@ def node_tables(parts: list[Part], choices: Choices, is_list: bool = False) -> l
 
 
 def _is_one_column(grid: Grid) -> bool:
-    return bool(grid.head) and all(sum(map(bool, cells)) == 1 for cells in grid.head)
+    """A heading of several words does not make more."""
+    rows = grid.head[grid.delimiter == " " and len(grid.head) > 2 :]
+    return bool(rows) and all(sum(map(bool, cells)) == 1 for cells in rows)
+
+
+def _is_one_run(grid: Grid) -> bool:
+    is_one_row = len(grid.head) == 1 and not grid.titles
+    return is_one_row and not any(map(names.is_title, grid.head[0]))
 
 
 def _list(grid: Grid, split: Callable[[list[str]], list[str]], choices: Choices) -> Table:

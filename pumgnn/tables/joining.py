@@ -26,7 +26,7 @@ def ends_of(
 ) -> tuple[np.ndarray, pd.Series]:
     """Each end as a place in the list of the nodes that the network names, and that list."""
     network, columns = match.ends.network, match.ends.columns
-    cells, file = network.edges.cells, network.edges.file
+    cells, file = network.edges.cells, network.file
     if network.nodes:
         places = pd.Index(network.nodes.cells[KEY])
         codes = np.vstack([places.get_indexer(cells[column]) for column in columns])
@@ -57,12 +57,12 @@ def nodes_of(match: Match, keys: pd.Series) -> tuple[Table, str]:
     own, alias = match.ends.network.nodes, match.ends.alias
     if own:
         return replace(own, cells=own.cells.assign(**{alias: keys.to_numpy()})), alias
-    return table_of(match.ends.network.edges.file, {KEY: keys.to_numpy()}), KEY
+    return table_of(match.ends.network.file, {KEY: keys.to_numpy()}), KEY
 
 
 def join(match: Match, node_ids: pd.Series, choices: Choices, account: Account) -> Joined:
     """For a table of the nodes, which the edges may go beyond."""
-    file, node_file, notes = match.ends.network.edges.file, match.nodes.file, account.notes
+    file, node_file, notes = match.ends.network.file, match.nodes.file, account.notes
     other_kind = doubts.end_of_another_kind(match, choices, is_list=False)
     codes, keys = ends_of(match, other_kind, False, notes)
     is_other = np.zeros(len(keys), bool)

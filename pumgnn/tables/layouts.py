@@ -96,7 +96,8 @@ def _matrix(grid: Grid, chosen: bool) -> Iterator[Network]:
     head = _head(grid)
     width = max(map(len, head), default=0)
     inner = [cell for row in head[2:6] for cell in row[1:50]]
-    if width < 3 or not all(_is_entry(cell) for cell in inner):
+    is_even = len({len(row) for row in grid.head[-3:]}) == 1
+    if width < 3 or not is_even or not all(_is_entry(cell) for cell in inner):
         return
     rows = [cells for _, cells in islice(_filled(grid), width + 3)]
     width = max(map(len, rows))
@@ -106,7 +107,7 @@ def _matrix(grid: Grid, chosen: bool) -> Iterator[Network]:
     above, left = rows[0], [row[0] for row in rows]
     both = len(rows) - 1
     has_both = len(set(left[1:])) == both >= width - 1 and sorted(above[-both:]) == sorted(left[1:])
-    if has_both:
+    if has_both and not (len(above) > both and NUMBER.fullmatch(above[0])):
         ids, body, order = left[1:], [row[1:] for row in rows[1:]], above[-both:]
     elif len(rows) == width and not all(map(_is_entry, above[1:] + left[1:])):
         # R alters the names above, to X1 or A.B.
@@ -121,7 +122,7 @@ def _matrix(grid: Grid, chosen: bool) -> Iterator[Network]:
     else:
         ids, body, order = left, [row[1:] for row in rows], left
     size = len(body)
-    texts = pd.DataFrame(body, dtype=object).reindex(columns=range(size)).fillna("").to_numpy()
+    texts = np.array([(row + [""] * size)[:size] for row in body], dtype=object)
     codes, distinct = pd.factorize(texts.ravel())
     if len(set(ids)) != (size if ids else 0) or not all(map(_is_entry, distinct)):
         return
@@ -149,8 +150,7 @@ def _entry(cell: str) -> float:
 def _two_rows(grid: Grid, chosen: bool) -> Iterator[Network]:
     rows = [cells for _, cells in islice(_filled(grid), 5)]
     counted = [cell for cell in rows[0] if cell] if rows else []
-    is_pandas = len(rows) == 3 and counted == [str(n) for n in range(len(counted))]
-    if is_pandas:
+    if len(rows) == 3 and counted == [str(n) for n in range(len(counted))]:  # pandas's header
         rows = [row[-len(counted) :] for row in rows[1:]]
     if len(rows) != 2 or len(rows[0]) != len(rows[1]) or (len(rows[0]) < 3 and not chosen):
         return
@@ -158,9 +158,7 @@ def _two_rows(grid: Grid, chosen: bool) -> Iterator[Network]:
         return
     start = names.are_ends(rows[0][0], rows[1][0])
     edges = table_of(grid.file, {"source": rows[0][start:], "target": rows[1][start:]})
-    yield Network(
-        edges, "two-rows", plausibility=SURE if len(rows[0]) > (3 if is_pandas else 6) else 0
-    )
+    yield Network(edges, "two-rows", plausibility=SURE if len(rows[0]) > 3 else 0)
 
 
 def _neighbours(grid: Grid, layout: str, split: Callable[[list[str]], list[str]]) -> Network:
@@ -218,7 +216,7 @@ def _adjacency_list(grid: Grid, chosen: bool) -> Iterator[Network]:
     is_like = (
         len(firsts) == len(rows) and all(firsts) and (max(widths) > 2 or has_colons or is_sparse)
     )
-    has_amounts = any(re.fullmatch(r"-?\d*\.\d+", row[-1]) for row in rows)
+    has_amounts = any(re.fullmatch(r"-?\d*\.\d+", cell) for row in rows for cell in row[:9])
     if chosen or (is_like and not has_amounts and (is_packed or not _names_ends(head[0]))):
         network = _neighbours(grid, "adjacency-list", split)
         yield replace(network, plausibility=float(len(widths) > 2 or is_packed or has_colons))

@@ -29,6 +29,10 @@ class Network:
     first_number: int | None = None  # where the nodes are only the rows of a matrix
     plausibility: float = 0.0  # how much the file's shape speaks for this layout
 
+    @property
+    def file(self) -> str:
+        return self.edges.file
+
 
 def table_of(file: str, columns: Mapping[str, Any], numbers: Sequence[int] | None = None) -> Table:
     cells = pd.DataFrame(dict(columns)).astype("str").fillna("")

@@ -128,7 +128,7 @@ def _from_the_network(listed: pd.Series, match: Match, choices: Choices, account
     """Beside a list of positives, the nodes and any features are the network's own."""
     other_kind = doubts.end_of_another_kind(match, choices, is_list=True)
     places, keys = joining.ends_of(match, other_kind, True, account.notes)
-    file = match.ends.network.edges.file
+    file = match.ends.network.file
     if keys.empty:
         raise PumgnnError(f"{file} names no node.")
     limits.check(file, len(keys), limits.NODES, "nodes")
@@ -168,8 +168,9 @@ def _with_the_list(nodes: Nodes, tables: Tables, account: Account) -> Nodes:
     for table in files.node_tables(tables.positives, Choices(), is_list=True):
         for column in dict.fromkeys(ids.named_id_columns(table) + table.columns[:20]):
             listed = ids.distinct(table.cells[column])
-            shares = [len(listed & each) / len(table.cells) for each in known]
-            found.append((max(shares), table, column, spellings[int(np.argmax(shares))]))
+            counts = [len(listed & each) for each in known]
+            fit = max(counts), -len(listed)
+            found.append((fit, table, column, spellings[int(np.argmax(counts))]))
     _, table, column, spelling = max(found, key=lambda each: each[0])
     _refuse_labels(table, column, Choices())
     marked = joining.listed_among(

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from pumgnn.errors import PumgnnError
-from pumgnn.tables import doubts, files, names, weighing
+from pumgnn.tables import checks, doubts, files, names, weighing
 from pumgnn.tables.choices import LAYOUTS, Account, Choices, Incomplete, Option, Question
 from pumgnn.tables.files import Tables
 from pumgnn.tables.network import Network
@@ -41,6 +41,7 @@ def paired(tables: Tables, choices: Choices, account: Account) -> tuple[Table, M
         account.tables["edges"] = networks[-1].edges
         if not (found := weighing.matches(candidates, networks, choices)):
             raise PumgnnError("The nodes and the edges cannot be on one sheet (--edge-sheet).")
+        found = weighing.as_lists(found) if tables.lists_the_nodes else found
     else:
         found = []
         if sheets and choices.edge_sheet is None:  # another sheet may hold edges, or anything else
@@ -48,6 +49,7 @@ def paired(tables: Tables, choices: Choices, account: Account) -> tuple[Table, M
                 found = weighing.matches(candidates, files.networks(second, choices), choices)
         found = [match for match in found if match.reached > 0.5 and match.ends.shared > 0.05]
     if found:
+        checks.check_ends(found[0], choices)
         return _shown(doubts.with_sure_headers(weighing.winner(found), choices), account)
     table = account.tables["nodes"] = _lone_table(candidates)
     account.notes += [f"Read {table.file}. No other sheet links its nodes."] * bool(sheets)
@@ -68,7 +70,7 @@ def _shown(match: Match, account: Account) -> tuple[Table, Match]:
     account.tables |= {"nodes": match.nodes, "edges": network.edges}
     account.recognised |= match.choices
     if network.layout not in ("", "list"):
-        account.notes.append(f"{network.edges.file}: its layout is “{LAYOUTS[network.layout]}”.")
+        account.notes.append(f"{network.file}: its layout is “{LAYOUTS[network.layout]}”.")
     for table, kind in ((match.nodes, "nodes"), (network.edges, "edges")):
         account.notes += [f"The {kind} are in {table.file}."] * (table.sheet is not None)
         account.notes += table.notes

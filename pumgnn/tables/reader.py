@@ -50,8 +50,6 @@ def read_graph(tables: Tables, choices: Choices, account: Account | None = None)
     match = None
     try:
         table, match = paired(tables, choices, account)
-        if match:
-            checks.check_ends(match, choices)
         nodes = nodes_of(table, match, tables, choices, account)
     except PumgnnError as error:
         is_joined = match is not None and min(match.reached, match.ends.shared) > 0.2
@@ -98,7 +96,7 @@ def _assembled(nodes: Nodes, match: Match | None, choices: Choices, account: Acc
         adjacency = nearest_neighbour_graph(features, checkpoint=checkpoint)
         notes.append("With no edge list, each node is linked to those with the nearest features.")
     if match:
-        checks.check_graph(match.ends.network.edges.file, adjacency, marked, account.warnings)
+        checks.check_graph(match.ends.network.file, adjacency, marked, account.warnings)
     checkpoint()
     if features is None:
         features = spectral_features(adjacency)

@@ -80,7 +80,9 @@ def _rows(file: str, lines: Iterable[str], delimiter: str, width: int) -> Iterat
             if not record and line[:1] in "#%/" and is_comment(line):
                 if delimiter == " ":  # only a header can be told from a comment here
                     line = re.sub(r"^\S+ *(\S*)", r'"# \1"', line.replace('"', ""))
-                is_row = line.count('"') % 2 == 0 and len(split([line])) == width
+                cells = split([line.rstrip("\r\n") + "\n"])
+                runs_on = cells[-1].endswith("\n")  # a quoted cell of several lines
+                is_row = has_begun and len(cells) <= width if runs_on else len(cells) == width
                 line = line if is_row and not (delimiter == " " and has_begun) else "\n"
             else:
                 has_begun = has_begun or not line.isspace()

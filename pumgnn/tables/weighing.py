@@ -1,7 +1,7 @@
 """Every plausible way to join the nodes to the edges gets a score. A clear winner is taken."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -39,6 +39,7 @@ class Match:
     known: float  # of an end's values, those that are ids; the lower of the two
     reached: float  # of the ids, those that the edges name
     score: float
+    n_reached: int = 0
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -47,7 +48,7 @@ class Match:
             "node_sheet": self.nodes.sheet,
             "edge_sheet": network.edges.sheet,
             "edge_layout": network.layout or None,
-            "id_column": self.id_column or "",
+            "id_column": (self.id_column or "") if len(self.nodes.columns) > 1 else None,
             "edge_columns": None if network.ends else self.ends.columns,
         }
 
@@ -73,6 +74,13 @@ def matches(tables: list[Table], networks: list[Network], choices: Choices) -> l
     return sorted(found, key=lambda match: -match.score)
 
 
+def as_lists(found: list[Match]) -> list[Match]:
+    """Of the ways to cut a list into ids, the best is the one in which the most are found."""
+    most = max(1, *(match.n_reached for match in found))
+    found = [replace(m, score=m.score + 2 * m.n_reached / most - 1.5 * m.reached) for m in found]
+    return sorted(found, key=lambda match: -match.score)
+
+
 def _matches(table: Table, candidates: list[Ends], choices: Choices) -> Iterator[Match]:
     if not candidates:
         return
@@ -91,7 +99,7 @@ def _matches(table: Table, candidates: list[Ends], choices: Choices) -> Iterator
             if ends.network.first_number is not None and len(ends.values[0]) == len(table.cells):
                 share = reached = 1.0  # a row of the matrix for each row of the table
             score = 2 * share + 2 * reached + ends.score + prior
-            yield Match(table, column, ends, share, reached, score)
+            yield Match(table, column, ends, share, reached, score, len(both[0] | both[1]))
 
 
 def _id_columns(table: Table, chosen: str | None) -> dict[str | None, float]:
@@ -162,9 +170,12 @@ def winner(found: list[Match]) -> Match:
     best = found[0]
     # Where the two columns have nothing to do with each other, the second is little but a guess.
     is_shaky = not (best.ends.is_named or best.ends.shared > 0.05 or best.known > 0.5)
+    # A column that counts the rows reaches every numbered node, whether it is an end or not.
+    cells = best.ends.network.edges.cells
+    is_counter = not best.ends.is_named and ids.counts_rows(cells[best.ends.columns[0]])
     rivals: dict[tuple[Any, ...], Match] = {}
     for match in found:
-        is_close = match.score > best.score - CLEAR * (1 + is_shaky)
+        is_close = match.score > best.score - CLEAR * (1 + is_shaky + 2 * is_counter)
         has_same_ids = match.nodes is best.nodes and match.id_column == best.id_column
         if is_close and (match.reached or has_same_ids):
             rivals.setdefault(tuple(match.choices.values()), match)
@@ -193,6 +204,7 @@ def _option(match: Match, open_names: list[str]) -> Option:
     first = " – ".join(names.quoted(cells[c].iloc[0]) for c in match.ends.columns if len(cells))
     evidence = (
         f"The edges name {match.reached:.0%} of the ids in {match.nodes.source}, and "
-        f"{match.ends.shared:.0%} of their nodes occur at both ends. The first is {first}."
+        f"{match.ends.shared:.0%} of their nodes occur at both ends. "
+        f"The first edge is {first}."
     )
     return Option(title[:1].upper() + title[1:], evidence, changes)

@@ -1,5 +1,4 @@
 import gzip
-import io
 import pickle
 
 import networkx as nx
@@ -12,8 +11,7 @@ from hypothesis import strategies as st
 
 from pumgnn import PumgnnError
 from pumgnn.tables import limits
-from pumgnn.tables.reader import Choices, open_tables, read_graph
-from pumgnn.tables.source import Source
+from tests.tables.readings import read_files, workbook
 
 RNG = np.random.default_rng(0)
 IDS = [str(3 * n + 11) for n in range(30)]
@@ -31,18 +29,8 @@ EDGES = pd.DataFrame(
 )
 
 
-def source(name, table):
-    if isinstance(table, pd.DataFrame):
-        table = table.to_csv(index=False)
-    return (
-        None if table is None else Source(name, table.encode() if isinstance(table, str) else table)
-    )
-
-
 def read(nodes=NODES, edges=EDGES, **choices):
-    return read_graph(
-        open_tables(source("nodes.csv", nodes), source("edges.csv", edges)), Choices(**choices)
-    )
+    return read_files(nodes, edges, **choices)
 
 
 def assert_same(one, other):
@@ -50,14 +38,6 @@ def assert_same(one, other):
     np.testing.assert_allclose(*features, atol=1e-5)
     assert (one.graph.adjacency != other.graph.adjacency).nnz == 0
     assert (one.graph.marked == other.graph.marked).all()
-
-
-def workbook(**sheets):
-    content = io.BytesIO()
-    with pd.ExcelWriter(content) as writer:
-        for name, table in sheets.items():
-            table.to_excel(writer, sheet_name=name, index=False)
-    return content.getvalue()
 
 
 def graphml():

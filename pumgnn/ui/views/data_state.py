@@ -14,7 +14,7 @@ from pumgnn.tables.source import Source
 from pumgnn.ui.runtime import work
 from pumgnn.ui.runtime.session import current
 
-PASTED = "the pasted list"
+PASTED = "Pasted list"
 
 _OF_BOTH = ("edge_ids", "missing_nodes")
 _OF_EDGES = (

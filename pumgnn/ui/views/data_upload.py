@@ -18,7 +18,7 @@ from pumgnn.ui.widgets.display import card, cards, notice, paragraph
 
 __all__ = ["Upload", "draw"]
 
-_GREY, _POSITIVE, _NEGATIVE = "#868E9C", "#E07B00", "#2B7FD4"
+_GREY, _POSITIVE, _NEGATIVE = "#868E9C", "#00A178", "#2B7FD4"
 
 
 def draw() -> Upload | None:
@@ -92,7 +92,7 @@ def _account(reading: Reading, picture: Picture) -> None:
     with right:
         shown, n_nodes = len(picture.points), reading.graph.n_nodes
         part = "The whole graph" if shown == n_nodes else f"{shown} of the {n_nodes:,} nodes"
-        key = "Orange diamonds are known positives"
+        key = "Green diamonds are known positives"
         key += ", and blue squares known negatives." if picture.cleared.any() else "."
         st.html(
             f'<img alt="A picture of the graph" src="data:image/svg+xml,{quote(_svg(picture))}" '
