@@ -14,6 +14,7 @@ MOST_DRAWN = 5000
 SHIPPED = ASSETS / "layouts"
 
 _WIDTH = 1.45  # of the largest component, whose height is 1
+_SHELF = _WIDTH + 0.04  # where the smaller components start
 _BY_SPRINGS = 120  # up to this many nodes
 _RESTART = 0.05
 
@@ -39,7 +40,7 @@ def at_hand(graph: Graph) -> np.ndarray | None:
 
 def has_islands(positions: np.ndarray | None) -> bool:
     """Whether a layout has smaller components, which lie to the right of the largest."""
-    return positions is not None and bool(positions[:, 0].max() > _WIDTH + 0.04)
+    return positions is not None and bool(positions[:, 0].max() > _SHELF)
 
 
 def lay_out(adjacency: sp.csr_array) -> Iterator[np.ndarray]:
@@ -111,7 +112,7 @@ def _spread(points: np.ndarray) -> np.ndarray:
 
 def _shelved(shapes: list[np.ndarray]) -> list[np.ndarray]:
     """The largest component, and the others in columns to its right, at about its density."""
-    placed, left, top, column_width = [shapes[0] * (_WIDTH, 1)], _WIDTH + 0.04, 1.0, 0.0
+    placed, left, top, column_width = [shapes[0] * (_WIDTH, 1)], _SHELF, 1.0, 0.0
     for shape in shapes[1:]:
         side = min(1.0, 0.85 * (len(shape) / len(shapes[0])) ** 0.5)
         if top - side < -1e-9:

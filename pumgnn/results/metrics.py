@@ -27,13 +27,6 @@ class Confusion:
     def f1(self) -> float:
         return 2 * self.tp / max(1, 2 * self.tp + self.fp + self.fn)
 
-    @property
-    def collapsed_to(self) -> str | None:
-        """The one class that the model calls every node, if it does."""
-        if self.tp + self.fp == 0:
-            return "negative"
-        return "positive" if self.fn + self.tn == 0 else None
-
 
 @dataclass(frozen=True)
 class Scores(Confusion):

@@ -20,9 +20,8 @@ def test_a_link_that_asks_for_much_waits_for_a_click(visit):
     page = visit(
         "?dataset=digits&method=pu-gat,pum-gat&layers=6&width=256&epochs=1000&run=1&at=900"
     )
-    expect(sentence(page)).to_contain_text(
-        re.compile(r"This is long: roughly \d+ minutes.*Press Train")
-    )
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"long: roughly \d+ minutes"))
+    expect(sentence(page)).to_have_text("Nothing starts until you press Train.")
     expect(button(page, "Train")).to_be_visible()
 
 
@@ -39,6 +38,7 @@ def test_a_page_left_open_recovers_from_a_restart(visit):
     with harness.serve(APP, FEW, port=first.port):
         press(page, "Train")
         expect(sentence(page)).to_contain_text("After 7 epochs")
+        expect(page.get_by_role("spinbutton", name="Seed")).to_be_enabled()
         page.get_by_text("Reversed", exact=True).click()
         expect(page).to_have_url(re.compile("dataset=karate.*ratio=0.3&seed=3&reversed=1&epochs=7"))
         page.close()

@@ -228,12 +228,12 @@ def test_a_lecturer_and_three_students_in_one_room(visit):
         choose(student, lesson.guesses[guess])
         button(student, "Send my vote").tap()
         expect(button(student, "Run it yourself")).to_be_visible()
-        expect(button(student, "Reveal the answers")).to_be_hidden()
+        expect(button(student, "Reveal the votes")).to_be_hidden()
     students[0].reload()
     expect(students[0].get_by_text("Your vote is in")).to_be_visible()
     expect(lecturer.locator(".lectern")).to_contain_text("3 joined · 3 voted")
     assert lecturer.locator(".tally").count() == 0
-    button(lecturer, "Reveal the answers").click()
+    button(lecturer, "Reveal the votes").click()
     expect(lecturer.locator(".tally b")).to_have_text(["1", "0", "2"])
 
     shares = []

@@ -24,6 +24,5 @@ def test_figures_equal_scikit_learns_even_with_ties(pairs):
 def test_collapse_and_the_all_positive_line():
     labels = np.arange(10) < 7
     everything = confusion(np.ones(10), labels)
-    assert everything.collapsed_to == "positive" and everything.f1 == approx(all_positive_f1(0.7))
-    assert confusion(np.ones(10), labels, threshold=0.9).collapsed_to == "negative"
-    assert confusion(labels - 0.5, labels).collapsed_to is None
+    assert everything.f1 == approx(all_positive_f1(0.7))
+    assert confusion(np.ones(10), labels, threshold=0.9).tp == 0

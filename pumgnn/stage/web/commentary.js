@@ -16,7 +16,7 @@ function sentenceOf({ show, epoch, threshold, started }, stage) {
   if (epoch) return whatHappened(show.runs, epoch, threshold);
   if (show.problem) return "Nothing can be trained yet.";
   const who = show.runs.length > 1 ? "each model" : "the model";
-  if (!started && show.warning) return `${show.warning} Press Train if you want it.`;
+  if (!started && show.warning) return "Nothing starts until you press Train.";
   if (!started)
     return `Press Train, and watch ${who} look for the others, from the diamonds alone.`;
   const place = stage.host.supply?.requests.get("runs")?.place;
@@ -98,7 +98,8 @@ export function notices(stage) {
       const errors = requests.map(([kind, { error }]) => (kind === "reasons" ? null : error));
       const failure = stage.failure ?? errors.find(Boolean);
       const problem = failure ?? stage.show?.problem;
-      const lines = [...(problem ? [problem] : []), ...stage.remarks];
+      const warning = !stage.choices.started && stage.show?.warning;
+      const lines = [problem || warning || [], stage.remarks].flat();
       fill(
         text,
         lines.map((line) => h("p", {}, line)),

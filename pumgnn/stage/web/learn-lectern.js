@@ -154,7 +154,7 @@ export function lectern(course) {
         lesson.guesses.length > 0 && `${voted} voted · `,
         `${ran} ran it`,
       );
-      fill(reveal, revealed ? "Hide the answers" : "Reveal the answers");
+      fill(reveal, revealed ? "Hide the votes" : "Reveal the votes");
       set(reveal, "class", revealed ? "" : "main");
       const answer = isOpen && lesson.answer !== null ? lesson.guesses[lesson.answer] : null;
       fill(

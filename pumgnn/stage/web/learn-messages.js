@@ -37,7 +37,7 @@ function diagram(frame, { node, senders }) {
     const looks = {
       d: `M${x} ${y}C${bend} ${y} ${bend} ${toY} ${toX} ${toY}`,
       stroke: value < 0 ? RED : TEAL,
-      "stroke-width": 0.8 + 6 * Math.min(1, Math.abs(value) / most),
+      "stroke-width": 0.6 + (layer === 1 ? 2.5 : 6) * Math.min(1, Math.abs(value) / most),
     };
     return [
       h("path", { ...looks, class: "bed" }),

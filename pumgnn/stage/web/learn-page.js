@@ -78,7 +78,7 @@ function guessing(course) {
         voted,
         onlyRuns &&
           guess &&
-          `Your vote is in: “${guess}”. Each student gets other random points, from a seed of their own.`,
+          `Your vote is in: “${guess}”. Each student gets different random points.`,
       );
       fill(
         lock,

@@ -67,7 +67,7 @@ export function risk(player) {
   const lit = ({ show, epoch }) => new Set(pointed?.nodes(show.runs[0], epoch));
   return {
     element: h("div", { class: "exhibit" }, h("div", { class: "sum" }, places, total), note),
-    adjust: (frame) => (pointed ? { selection: lit(frame) } : {}),
+    adjust: (frame) => (pointed ? { selection: lit(frame), isLit: true } : {}),
     render(frame) {
       const [run] = frame.show.runs;
       const terms = epochOf(run, frame.epoch)?.terms ?? {};

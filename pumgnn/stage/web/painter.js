@@ -75,6 +75,7 @@ export class Painter {
     pen.globalAlpha = graphShare ** 3;
     if (graphShare && run.hasBoundary) paintBoundary(pen, frame, run, size);
     if (graphShare && onGraph) pen.drawImage(this.#edges, ...whole);
+    if (frame.isLit) paintHalos(pen, frame, pixels, radius);
     const isDimmed = frame.selection.size > 0;
     for (const nodes of isDimmed ? [scene.drawn, [...frame.selection]] : [scene.drawn]) {
       const isAll = nodes === scene.drawn;
@@ -91,7 +92,7 @@ export class Painter {
 }
 
 /** @param {number[]} nodes @param {Uint8Array} marks */
-export function byMark(nodes, marks) {
+function byMark(nodes, marks) {
   /** @type {number[][]} */
   const groups = [];
   for (const node of nodes) if (node < marks.length) (groups[marks[node]] ??= []).push(node);
@@ -108,6 +109,19 @@ function line(pen, pixels, from, to) {
 function circle(pen, x, y, radius) {
   pen.moveTo(x + radius, y);
   pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** @param {Pen} pen @param {Frame} frame @param {Float32Array} pixels @param {number} radius */
+function paintHalos(pen, { selection, theme }, pixels, radius) {
+  pen.beginPath();
+  for (const node of selection)
+    circle(
+      pen,
+      pixels[2 * node],
+      pixels[2 * node + 1],
+      1.4 * radius + (selection.size > 40 ? 2 : 7),
+    );
+  Object.assign(pen, { fillStyle: theme.isDark ? "#B8932A" : "#FFD84D", globalAlpha: 0.85 }).fill();
 }
 
 /** @param {Pen} pen @param {Frame} frame @param {Run} run @param {Float32Array} pixels @param {Picture} picture */

@@ -38,7 +38,7 @@ function boundsOf(points, nodes, strays) {
  * The scale and offset that put `bounds` in the middle of a panel.
  * @param {Bounds} bounds @param {Size} size @param {boolean} stretch @param {number} margin
  */
-export function fitting({ left, right, bottom, top }, { width, height }, stretch, margin) {
+function fitting({ left, right, bottom, top }, { width, height }, stretch, margin) {
   let across = (width - 2 * margin) / (right - left);
   let up = (height - 2 * margin) / (top - bottom);
   if (!stretch) across = up = Math.min(across, up);
@@ -47,11 +47,11 @@ export function fitting({ left, right, bottom, top }, { width, height }, stretch
 }
 
 /** @param {Float32Array} points @param {ReturnType<typeof fitting>} fit @param {Size} size */
-function fitted(points, fit, { width, height }) {
+function fitted(points, fit, { width, height }, rim = 2) {
   const pixels = new Float32Array(points.length);
   for (let at = 0; at < points.length; at += 2) {
-    pixels[at] = Math.min(width - 2, Math.max(2, fit.x + fit.across * points[at]));
-    pixels[at + 1] = Math.min(height - 2, Math.max(2, fit.y + fit.up * points[at + 1]));
+    pixels[at] = Math.min(width - rim, Math.max(rim, fit.x + fit.across * points[at]));
+    pixels[at + 1] = Math.min(height - rim, Math.max(rim, fit.y + fit.up * points[at + 1]));
   }
   return pixels;
 }
@@ -102,7 +102,7 @@ export function placesOf(frame, run, size) {
   }
   const [from, to] = epochs.map((epoch) => {
     const points = /** @type {Float32Array} */ (pointsOn(run, name)(epoch));
-    return fitted(points, fitting(boundsOf(points, drawn, STRAYS), size, true, 14), size);
+    return fitted(points, fitting(boundsOf(points, drawn, STRAYS), size, true, 20), size, 12);
   });
   if (!to) return from;
   return blend(

@@ -109,6 +109,7 @@
  * @property {"none" | "nearest" | "members" | "mixes"} [poolPhase] How far the pool is drawn.
  * @property {boolean} [isBlind] The truth is kept back, whatever the view.
  * @property {boolean} [asksNoReasons]
+ * @property {boolean} [isLit] The selection glows.
  * @property {number} [dimmedTo] The opacity of the nodes outside a selection.
  *
  * @typedef {Omit<Choices, "view"> & Present} Frame All that any part may draw from.

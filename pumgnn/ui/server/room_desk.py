@@ -78,6 +78,8 @@ def _for_the_lecturer(room: Room, action: str, asked: Message) -> Message:
         room.answers[lesson.slug].is_revealed = bool(asked["isRevealed"])
     elif action == "call":
         room.call_to(_step(asked))
+    if room.step.get("lesson") != lesson.slug:
+        room.step = {"lesson": lesson.slug}  # where a latecomer starts; nobody else is moved
     answers = room.answers.get(lesson.slug, Answers())
     shown = {"tally": [*answers.tally(lesson).items()], "dots": [*answers.results.values()]}
     return {
