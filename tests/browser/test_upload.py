@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.xdist_group("browser")
 
+TALL = {"width": 1280, "height": 1300}  # scrolling to a list of options would close it
 PLACES = ("nodes", "edges", "known_positives")
 NODES = pd.DataFrame(
     {
@@ -55,6 +56,7 @@ def go(page, title):
 
 def test_each_correction_changes_only_what_it_names(visit):
     page = visit("data")
+    page.set_viewport_size(TALL)
     expect(page.get_by_text("reloading or closing this tab forgets them")).to_be_visible()
     give(page, "nodes", "payments.csv", EDGES)
     give(page, "edges", "accounts.csv", NODES)
@@ -84,8 +86,7 @@ def test_each_correction_changes_only_what_it_names(visit):
     expect(button(page, "Train")).to_be_visible()
     page.go_back()
     expect(page.locator(".st-key-place-nodes")).to_contain_text("accounts.csv")
-    page.get_by_role("combobox", name="Columns to leave out").fill("checked")
-    page.get_by_role("option", name="checked", exact=True).click()
+    choose(page, "Columns to leave out", "checked")
     page.keyboard.press("Escape")
     expect_counts(page, known_positives=12)
     page.locator(".st-key-place-edges").get_by_role("button", name="Remove").click()
@@ -111,6 +112,7 @@ def test_a_workbook_a_question_and_a_pasted_list(visit):
         EDGES.to_excel(writer, sheet_name="Payments", index=False)
         EDGES[:110].to_excel(writer, sheet_name="<b>Refunds<b>", index=False)
     page = visit("data")
+    page.set_viewport_size(TALL)
     give(page, "nodes", "bank.xlsx", content.getvalue())
     expect(page.get_by_text("The edges are on '<b>Refunds<b>'")).to_be_visible()
     button(page, "Read it this way").first.click()
