@@ -24,10 +24,11 @@ def check_ends(match: Match, choices: Choices) -> None:
     if ends.network.ends or ends.is_named or choices.edge_columns:
         return
     n_rows, sizes = len(edges.cells), [len(values) for values in ends.values]
-    if len(edges.columns) > 6 and max(sizes) <= max(2, n_rows / 10):
+    if len(edges.columns) > 10 and min(sizes) <= 3 and not ends.shared > 0.2 < match.reached:
         raise PumgnnError(
             f"{edges.file} looks like a matrix of {n_rows:,} × {len(edges.columns):,}, but an "
-            "adjacency matrix is square. Give an edge list, or name its ends (--edge-columns)."
+            "adjacency matrix has the same nodes as rows and as columns, and nothing else. "
+            "Correct it, or name the two ends of its edges (--edge-columns)."
         )
     is_flag = n_rows > 10 and any(values <= {"0", "1", "true", "false"} for values in ends.values)
     if is_flag or (ends.score < -0.9 and match.known < 0.9):
@@ -53,15 +54,18 @@ def check_graph(
         )
 
 
+def running_text(tables: Tables) -> PumgnnError | None:
+    for part in (*tables.nodes, *tables.edges, *tables.positives):
+        with suppress(PumgnnError):
+            if isinstance(part, Grid) and part.sheet is None and part.is_prose:
+                return PumgnnError(f"{part.file} reads like running text, not a table or a list.")
+    return None
+
+
 def deeper_cause(tables: Tables) -> PumgnnError | None:
     """What would make any other complaint misleading."""
-    for part in (*tables.nodes, *tables.edges, *tables.positives):
-        if isinstance(part, Grid) and part.sheet is None:
-            with suppress(PumgnnError):
-                if part.is_prose:
-                    return PumgnnError(
-                        f"{part.file} reads like running text, not a table or a list."
-                    )
+    if cause := running_text(tables):
+        return cause
     given = tables.nodes or tables.positives
     if tables.nodes and not tables.edges and _is_edge_list(tables.nodes):
         return PumgnnError(

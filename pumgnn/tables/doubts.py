@@ -11,7 +11,7 @@ from pumgnn.tables import ids, names
 from pumgnn.tables.choices import EDGE_IDS, Account, Choices, Option, Question
 from pumgnn.tables.network import Network
 from pumgnn.tables.table import Table
-from pumgnn.tables.weighing import Match
+from pumgnn.tables.weighing import Ends, Match
 
 
 def with_sure_headers(match: Match, choices: Choices) -> Match:
@@ -41,7 +41,7 @@ def _names_a_node(table: Table, columns: list[str], known: set[str]) -> bool:
     row = table.header[1]
     cells = pd.Series([row[table.columns.index(column)] for column in columns], dtype="str")
     is_counted = len(row) > 2 and [cell for cell in row if cell][:2] == ["0", "1"]
-    is_usual = all(names.plain(cell) in names.KNOWN or names.is_title(cell) for cell in cells)
+    is_usual = all(names.plain(cell) in names.KNOWN for cell in cells)
     return not is_counted and not is_usual and bool(ids.distinct(cells) & known)
 
 
@@ -49,10 +49,10 @@ def _has_header(edges: Table, ends: tuple[str, str], known: set[str], is_open: b
     """``is_open``: no table lists all the nodes, so an unknown name can be one."""
     cells = edges.cells[list(ends)]
     if edges.header:
+        if edges.header[0] and _names_a_node(edges, list(ends), known):
+            return False
         if names.are_ends(*ends) or names.are_ends(*ends[::-1]) or not edges.header[0]:
             return True
-        if _names_a_node(edges, list(ends), known):
-            return False
         shapes = {_shape(cell) for cell in cells.iloc[:200].to_numpy().ravel()}
         is_like_data = all(_shape(end) in shapes and not names.is_title(end) for end in ends)
         if not (is_open and is_like_data and len(edges.columns) == 2):
@@ -109,7 +109,7 @@ def end_of_another_kind(match: Match, choices: Choices, is_list: bool) -> str | 
     is_lopsided = (
         not is_list and max(shares) > 0.99 and min(shares) < (0.5 if ends.is_named else 0.9)
     )
-    if not is_lopsided and not (names_kinds and ends.shared):
+    if not (is_lopsided or (names_kinds and ends.shared) or _meet_by_chance(ends)):
         return None
     likely = sorted((0, 1), key=lambda side: (len(stems[side] & own), shares[side]))
     is_clear = is_lopsided or stems[0] & own != stems[1] & own
@@ -126,6 +126,18 @@ def end_of_another_kind(match: Match, choices: Choices, is_list: bool) -> str | 
         f"{edges.file}: do {' and '.join(map(names.quoted, ends.columns))} hold two kinds of node, "
         "such as users and films?",
         [*options, Option("One kind: the same id is the same node", same, {"other_kind": ""})],
+    )
+
+
+def _meet_by_chance(ends: Ends) -> bool:
+    """Two numberings of different lengths, in which 7 meets 7 as often as any other number."""
+    if ends.is_named or not all(value.isdecimal() for values in ends.values for value in values):
+        return False
+    first, second = (ends.network.edges.cells[column] for column in ends.columns)
+    expected = (first.value_counts(normalize=True) * second.value_counts()).sum()
+    short, long = sorted(max(map(int, values), default=0) for values in ends.values)
+    return bool(
+        short < 0.9 * long and max(0.5, expected / 4) < (first == second).sum() < 4 * expected
     )
 
 

@@ -41,9 +41,9 @@ def matrices(
         offer *= has_number and not weight_column
         notes.append(f"{table.file}: ignored {names.listed(unused)}.{offer}")
     if loops := int((sources == targets).sum()):
-        notes.append(f"{table.file}: dropped {loops:,} edges from a node to itself.")
+        notes.append(f"{table.file}: dropped {names.counted(loops, 'edge')} from a node to itself.")
     if repeats := len(sources) - loops - adjacency.nnz // 2:
-        notes.append(f"{table.file}: merged {repeats:,} repeated or reversed edges.")
+        notes.append(f"{table.file}: merged {names.counted(repeats, 'repeated or reversed edge')}.")
     if directed:
         first, second = map(names.quoted, ends)
         notes.append(f"The edges have a direction, from {first} to {second} (--directed).")

@@ -60,7 +60,10 @@ def parts_of(source: Source, encoding: str | None, notes: list[str]) -> list[Par
             raise PumgnnError(f"{file} is {name}, not a table. Save it as CSV, GraphML or GML.")
     if max(text.count("\n"), text.count("\r")) > 2 * limits.EDGES:  # the exact count comes later
         limits.check(file, 2 * limits.EDGES + 1, limits.EDGES, "rows")
-    return [grid_of(file, text)]
+    grid = grid_of(file, text)
+    if re.match(r'"?_id"?,.*_start"?,"?_end\b', head):
+        return [network_files.from_neo4j(grid.table)]
+    return [grid]
 
 
 def _parquet(source: Source) -> Grid:

@@ -5,9 +5,11 @@ import pandas as pd
 
 from pumgnn.errors import PumgnnError
 from pumgnn.tables import names
+from pumgnn.tables.steps import checkpoint
 from pumgnn.tables.table import Table
 
-_WHOLE_FLOAT = r"\d+\.0+|\d\.\d{15,}e\+(?:0\d|1[0-4])"  # as pandas and NumPy write a whole number
+# As pandas, NumPy and R write a whole number. A spreadsheet's 1.23457E+11 has lost digits.
+_WHOLE_FLOAT = r"\d+\.0+|\d\.\d{15,}e\+1[0-4]|\d(?:\.\d+)?[eE]\+0?\d"
 
 
 def whole(ids: pd.Series) -> pd.Series:
@@ -17,14 +19,15 @@ def whole(ids: pd.Series) -> pd.Series:
         return ids
     ids = ids.copy()
     ids[floats] = [
-        f"{float(text):.15g}" if "e" in text else text.partition(".")[0] for text in ids[floats]
+        f"{float(text):.15g}" if "+" in text else text.partition(".")[0] for text in ids[floats]
     ]
     return ids
 
 
 def loose(ids: pd.Series) -> pd.Series:
     """Ids without what spreadsheets change: 012, 12.0 and ="12" are all 12, and case is ignored."""
-    text = whole(ids).str.replace(r"""^(?:="(.*)"|'(.*))$""", r"\1\2", regex=True)
+    checkpoint()
+    text = whole(ids).str.replace(r"""^(?:=?"(.+)"|'(.*))$""", r"\1\2", regex=True)
     text = text.str.replace(r"^0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
     if not text.str.isascii().all():
         text = text.str.normalize("NFKC")
@@ -52,7 +55,10 @@ def named_id_columns(table: Table) -> list[str]:
 def likely_id_column(nodes: Table) -> str | None:
     """Where no edge tells: by its name, or a first column in which nothing repeats."""
     first = nodes.cells.iloc[:, 0]
-    is_id = len(nodes.columns) == 1 or (first.is_unique and not has_decimals(first))
+    is_flags = len(first) > 4 and first.nunique() == 2 and distinct(first) <= names.YES | names.NO
+    is_id = (len(nodes.columns) == 1 and not is_flags) or (
+        first.is_unique and not has_decimals(first)
+    )
     return next(iter(named_id_columns(nodes)), nodes.columns[0] if is_id else None)
 
 

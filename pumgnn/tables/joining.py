@@ -36,9 +36,8 @@ def ends_of(
     if match.id_column and is_remark.any():
         is_remark &= ~both[0].isin(match.nodes.cells[match.id_column])
     if is_remark.any():
-        notes.append(
-            f"{file}: skipped {is_remark.sum():,} comments, as in row {is_remark.idxmax()}."
-        )
+        skipped = names.counted(is_remark.sum(), "comment")
+        notes.append(f"{file}: skipped {skipped}, as in row {is_remark.idxmax()}.")
         both = [end.mask(is_remark, "") for end in both]
     if is_list:  # no table says how the nodes are spelled
         listed = match.nodes.cells[match.id_column] if match.id_column else []
@@ -47,8 +46,10 @@ def ends_of(
         side = columns.index(other_kind)
         both[side] = (f"{other_kind} " + ids.whole(both[side])).where(both[side] != "", "")
     ends = pd.concat(both)
-    if network.layout == "list" and (halves := ((both[0] == "") != (both[1] == ""))).any():
-        notes.append(f"{file}: {halves.sum():,} rows have one end only, as row {halves.idxmax()}.")
+    halves = ((both[0] == "") | (both[1] == "")) & ~is_remark
+    if network.layout in ("list", "joined") and halves.any():
+        skipped = names.counted(halves.sum(), "row")
+        notes.append(f"{file}: skipped {skipped} with an end missing, as row {halves.idxmax()}.")
     return pd.factorize(ends.mask(ends == ""))[0].reshape(2, -1), ends[ends != ""].drop_duplicates()
 
 
@@ -74,7 +75,20 @@ def join(match: Match, node_ids: pd.Series, choices: Choices, account: Account) 
         keys[~is_other], node_ids, match, False, choices, account
     ).to_numpy()
     found = ids.match(keys, node_ids, file, notes)
+    if not match.id_column:
+        way = account.recognised.get("edge_ids", "")
+        if not way.startswith("rows"):
+            raise PumgnnError(
+                f"No column of {node_file} holds the ids that {file} uses, and they do not count "
+                f"its {len(node_ids):,} rows. Name the id column (--id-column)."
+            )
+        node_ids = pd.Series(np.arange(len(node_ids)) + int(way[-1]), node_ids.index).astype("str")
     if len(keys) and (found < 0).all():
+        if match.ends.network.first_number is not None:
+            raise PumgnnError(
+                f"{file} is a matrix of {len(keys):,} nodes without names, and {node_file} has "
+                f"{len(node_ids):,} rows. Give a row for each, in the matrix's order."
+            )
         raise no_match(keys, node_ids, file, node_file)
 
     is_edge = (codes >= 0).all(axis=0)
@@ -113,6 +127,8 @@ def _most_are_missing(text: str, n_nodes: int, n_kept: int) -> Question:
     if n_kept:
         kept = f"That leaves {n_kept:,} edges."
         options.append(Option(MISSING_NODES["drop"], kept, {"missing_nodes": "drop"}))
+    listed = "The other nodes come from the edges."
+    options.append(Option("Every row is a known positive", listed, {"only_positives": True}))
     return Question(f"{text} If the ids are right, what should become of those nodes?", options)
 
 

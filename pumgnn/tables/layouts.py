@@ -16,7 +16,7 @@ from pumgnn.tables.network import Network, from_matrix, table_of
 from pumgnn.tables.table import NUMBER, Grid, Row, is_comment
 
 _JOINED = (
-    r"(.+?) \(.*\) (.+)",
+    r"(.+?)\s\(.*\)\s(.+)",
     r"(.+?)\s*(?:<?-+>|→|--)\s*(.+)",
     r"[(\[]'?(.+?)'?, '?(.+?)'?[)\]]",
 )
@@ -26,7 +26,8 @@ SURE = 2.0  # the plausibility of a shape that hardly anything else has
 def networks_in(grid: Grid, layout: str | None) -> list[Network]:
     """Every plausible reading, or the one that the user chose."""
     suffix = grid.file.lower().removesuffix(".gz").rpartition(".")[2]
-    layout = layout or {"sif": "sif", "adjlist": "adjacency-list"}.get(suffix)
+    if suffix != "sif" or not _has_more_columns(_head(grid)):
+        layout = layout or {"sif": "sif", "adjlist": "adjacency-list"}.get(suffix)
     found: list[Network] = []
     failures = []
     for name in [layout] if layout else _READERS:
@@ -45,24 +46,38 @@ def networks_in(grid: Grid, layout: str | None) -> list[Network]:
 
 
 def _filled(grid: Grid) -> Iterator[Row]:
-    """The rows, without comments and without blanks at their ends."""
+    """The rows, without a title, comments, or blanks at their ends."""
+    is_title = not any(" " in row[0] for row in grid.head[3:] if any(row[1:]))
     for number, cells in chain([(0, grid.titles)] if grid.titles else [], grid.rows()):
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not is_comment(cells[0]):
-            yield number, cells
+            is_title = is_title and len(cells) == 1 and bool(re.search(r"\w \w", cells[0]))
+            if not is_title or len(grid.head[-1]) == 1:
+                yield number, cells
 
 
 def _head(grid: Grid) -> list[list[str]]:
     return [cells for _, cells in islice(_filled(grid), 200)]
 
 
-def _names_ends(row: list[str]) -> bool:
-    return any(names.are_ends(a, b) for a in row[:20] for b in row[:20] if a != b)
+def _names_ends(head: list[list[str]]) -> bool:
+    """Whether the first row is an edge list's header. "n1" and "n2" above "n3" are nodes."""
+    below = {re.sub(r"\d+", "9", cell) for row in head[1:] for cell in row[:50]}
+    titles = [cell for cell in head[0][:20] if re.sub(r"\d+", "9", cell) not in below]
+    return any(names.are_ends(a, b) for a in titles for b in titles)
 
 
 def _list(grid: Grid, chosen: bool) -> Iterator[Network]:
+    head = _head(grid)
+    ends, more = {c for row in head for c in row[:2]}, [c for row in head for c in row[2:]]
+    is_ragged = not chosen and len({len(row) for row in head[1:]} - {1}) > 2
+    if is_ragged and not _names_ends(head) and sum(c in ends for c in more) > len(more) / 2:
+        raise PumgnnError(
+            f"{grid.file} has rows of many lengths, so it is no edge list. If each is a node "
+            "and then its neighbours, it is an adjacency list (--edge-layout)."
+        )
     if len(grid.table.columns) < 2:
         raise PumgnnError(
             f"{grid.file} has one column. An edge list needs two, one for each end, "
@@ -82,10 +97,10 @@ def _joined(grid: Grid, chosen: bool) -> Iterator[Network]:
     """Cytoscape's "A (pp) B", "A -> B" and Python's "(A, B)"."""
     head = _head(grid)[1:]
     for pattern in _JOINED:
-        if head and all(any(re.fullmatch(pattern, cell) for cell in row) for row in head):
+        if head and np.mean([any(re.fullmatch(pattern, c) for c in row) for row in head]) > 0.9:
             cells = grid.table.cells
-            for column in [c for c in cells if cells[c].str.fullmatch(pattern).all()][:1]:
-                ends = cells[column].str.extract(f"^{pattern}$")
+            for column in [c for c in cells if cells[c].str.fullmatch(pattern).mean() > 0.9][:1]:
+                ends = cells[column].str.extract(f"^{pattern}$").fillna("")
                 titles = f"{column} (first)", f"{column} (second)"
                 both = pd.concat([ends.set_axis(titles, axis=1), cells], axis=1)
                 yield Network(replace(grid.table, cells=both, header=None), "joined", titles)
@@ -124,7 +139,7 @@ def _matrix(grid: Grid, chosen: bool) -> Iterator[Network]:
     size = len(body)
     texts = np.array([(row + [""] * size)[:size] for row in body], dtype=object)
     codes, distinct = pd.factorize(texts.ravel())
-    if len(set(ids)) != (size if ids else 0) or not all(map(_is_entry, distinct)):
+    if len(set(ids) - {""}) != (size if ids else 0) or not all(map(_is_entry, distinct)):
         return
     values = np.array([_entry(text) for text in distinct])[codes].reshape(size, size)
     values = values[:, pd.Index(order).get_indexer(ids)] if ids else values
@@ -154,9 +169,9 @@ def _two_rows(grid: Grid, chosen: bool) -> Iterator[Network]:
         rows = [row[-len(counted) :] for row in rows[1:]]
     if len(rows) != 2 or len(rows[0]) != len(rows[1]) or (len(rows[0]) < 3 and not chosen):
         return
-    if _names_ends(rows[0][:6]) and not chosen:
+    if _names_ends(rows) and len(rows[0]) < 20 and not chosen:
         return
-    start = names.are_ends(rows[0][0], rows[1][0])
+    start = _names_ends([[rows[0][0], rows[1][0]], rows[0][1:], rows[1][1:]])
     edges = table_of(grid.file, {"source": rows[0][start:], "target": rows[1][start:]})
     yield Network(edges, "two-rows", plausibility=SURE if len(rows[0]) > 3 else 0)
 
@@ -164,16 +179,24 @@ def _two_rows(grid: Grid, chosen: bool) -> Iterator[Network]:
 def _neighbours(grid: Grid, layout: str, split: Callable[[list[str]], list[str]]) -> Network:
     numbers: list[int] = []
     sources, targets = [], []
-    for number, cells in _filled(grid):
+    head = _head(grid)
+    below = {cell for row in head[1:] for cell in row}
+    has_header = bool(head) and (
+        _names_ends(head) or sum(names.is_title(c) and c not in below for c in head[0]) > 1
+    )
+    for number, cells in islice(_filled(grid), has_header, None):
         source, *others = split(cells)
-        if not numbers and names.is_title(source) and any(map(names.is_title, others)):
-            continue
         for target in others or [""]:
             numbers.append(number)
             sources.append(source)
             targets.append(target)
         limits.check(grid.file, len(numbers), 2 * limits.EDGES, "edges")
     return Network(table_of(grid.file, {"source": sources, "target": targets}, numbers), layout)
+
+
+def _has_more_columns(head: list[list[str]]) -> bool:
+    """Than SIF's three, in every row: scores, more likely than further targets."""
+    return len({len(row) for row in head}) == 1 and len(head[0]) > 3
 
 
 def _sif(grid: Grid, chosen: bool) -> Iterator[Network]:
@@ -188,7 +211,7 @@ def _sif(grid: Grid, chosen: bool) -> Iterator[Network]:
             f"{grid.file} has a row of two cells, where SIF has a node, a relation and a node. "
             "If it is an edge list, say so (--edge-layout)."
         )
-    if chosen or (is_like and not relations & others and not _names_ends(head[0])):
+    if chosen or (is_like and not relations & others and not _names_ends(head)):
         network = _neighbours(grid, "sif", lambda cells: [cells[0], *cells[2:]])
         yield replace(network, plausibility=SURE)
 
@@ -217,7 +240,7 @@ def _adjacency_list(grid: Grid, chosen: bool) -> Iterator[Network]:
         len(firsts) == len(rows) and all(firsts) and (max(widths) > 2 or has_colons or is_sparse)
     )
     has_amounts = any(re.fullmatch(r"-?\d*\.\d+", cell) for row in rows for cell in row[:9])
-    if chosen or (is_like and not has_amounts and (is_packed or not _names_ends(head[0]))):
+    if chosen or (is_like and not has_amounts and (is_packed or not _names_ends(head))):
         network = _neighbours(grid, "adjacency-list", split)
         yield replace(network, plausibility=float(len(widths) > 2 or is_packed or has_colons))
 

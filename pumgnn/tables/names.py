@@ -89,6 +89,10 @@ def quoted(text: object) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * bool(number != 1)}"
+
+
 def listed(texts: list[str], most: int = 5) -> str:
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(quoted, texts[:most])) + more

@@ -2,15 +2,18 @@
 
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 import scipy.sparse as sp
 
 from pumgnn.errors import PumgnnError
 from pumgnn.tables import limits
-from pumgnn.tables.network import Network, from_matrix, from_networkx, from_records
+from pumgnn.tables.ids import check_ids
+from pumgnn.tables.network import KEY, Network, from_matrix, from_networkx, from_records
 from pumgnn.tables.source import parsing
 from pumgnn.tables.steps import paced
+from pumgnn.tables.table import Table
 
 
 def from_gml(file: str, text: str) -> Network:
@@ -34,7 +37,7 @@ def from_multiline_adjacency_list(file: str, text: str) -> Network:
 def from_matrix_market(file: str, text: str) -> Network:
     from scipy.io import mminfo, mmread
 
-    content = ("%%" + text.strip().lstrip("%") + "\n").encode()
+    content = ("%%" + re.sub(r"\r\n?", "\n", text.strip().lstrip("%")) + "\n").encode()
     with parsing(file, "not valid Matrix Market"):
         n_rows, n_columns, n_entries, *_ = mminfo(io.BytesIO(content))
         limits.check(file, max(n_rows, n_columns), limits.NODES, "nodes")
@@ -45,6 +48,19 @@ def from_matrix_market(file: str, text: str) -> Network:
                 "For two kinds of node, give an edge list."
             )
         return from_matrix(file, sp.coo_array(mmread(io.BytesIO(content))), None, 1)
+
+
+def from_neo4j(table: Table) -> Network:
+    """APOC's export of a whole database: the nodes' rows, and then the edges' in other columns."""
+    cells, cut = table.cells, table.columns.index("_start")
+    is_node = cells["_id"] != ""
+    nodes = replace(
+        table,
+        cells=cells[is_node].iloc[:, :cut].rename(columns={KEY: "id (attribute)", "_id": KEY}),
+    )
+    check_ids(nodes, KEY)
+    edges = replace(table, cells=cells[~is_node].iloc[:, cut:])
+    return Network(edges, ends=("_start", "_end"), nodes=nodes, directed=True)
 
 
 def from_pajek(file: str, text: str) -> Network:

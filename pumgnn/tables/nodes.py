@@ -7,7 +7,7 @@ import pandas as pd
 
 from pumgnn.errors import PumgnnError
 from pumgnn.tables import doubts, files, ids, joining, labels, limits, names
-from pumgnn.tables.choices import Account, Choices, Option
+from pumgnn.tables.choices import Account, Choices, Incomplete, Option
 from pumgnn.tables.files import Tables
 from pumgnn.tables.table import Table
 from pumgnn.tables.weighing import Match
@@ -43,6 +43,8 @@ def nodes_of(
             _refuse_labels(table, id_column, choices)
             return _from_the_network(table.cells[id_column], match, choices, account)
 
+    if not match and table.columns == [id_column]:
+        raise Incomplete(f"{table.file} only lists ids. A network is needed too (--edges).")
     if id_column:
         node_ids = table.cells[id_column]
     else:
@@ -101,6 +103,15 @@ def _labelled(
         )
     account.recognised["label_column"] = column
     marked, cleared = labels.read_label(table, column, choices, is_enough=not has_list)
+    is_guess = (
+        not choices.label_column and names.plain(column) not in names.LABEL + names.MAYBE_LABEL
+    )
+    is_passed_over = any(names.plain(other) in names.LABEL for other in others)
+    if is_guess and choices.positive is None and (is_passed_over or marked.mean() > 1 / 3):
+        account.warnings.append(
+            f"Only its values suggest that {names.quoted(column)} is the label. If it is not, "
+            "name the label (--label-column)."
+        )
     rest = "negative" if choices.complete else "unlabelled, not negative"
     said = [
         f"{names.listed(table.cells[column][rows].unique().tolist())} is {meaning}"
@@ -132,6 +143,12 @@ def _from_the_network(listed: pd.Series, match: Match, choices: Choices, account
     if keys.empty:
         raise PumgnnError(f"{file} names no node.")
     limits.check(file, len(keys), limits.NODES, "nodes")
+    if (alike := keys[ids.loose(keys).duplicated(keep=False)]).size:
+        twins = alike[ids.loose(alike) == ids.loose(alike).iloc[0]].tolist()
+        account.warnings.append(
+            f"{file} has {len(alike):,} ids that differ only in case or zeros, such as "
+            f"{names.listed(twins)}. Each is a node of its own."
+        )
     keys = doubts.renumbered(keys, listed, match, True, choices, account)
     table, id_column = joining.nodes_of(match, keys)
     own = replace(
@@ -173,6 +190,9 @@ def _with_the_list(nodes: Nodes, tables: Tables, account: Account) -> Nodes:
             found.append((fit, table, column, spellings[int(np.argmax(counts))]))
     _, table, column, spelling = max(found, key=lambda each: each[0])
     _refuse_labels(table, column, Choices())
+    if len(table.columns) == 1 and ids.distinct(pd.Series([column])) & set.union(*known):
+        table = table.with_header(False)  # what looked like a heading is a node
+        column = table.columns[0]
     marked = joining.listed_among(
         table.cells[column], table.file, spelling, nodes.table.file, account
     )

@@ -50,6 +50,8 @@ def read_graph(tables: Tables, choices: Choices, account: Account | None = None)
     match = None
     try:
         table, match = paired(tables, choices, account)
+        if not match and (cause := checks.running_text(tables)):
+            raise cause
         nodes = nodes_of(table, match, tables, choices, account)
     except PumgnnError as error:
         is_joined = match is not None and min(match.reached, match.ends.shared) > 0.2

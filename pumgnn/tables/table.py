@@ -110,7 +110,15 @@ class Grid:
         plain = sum(bool(re.fullmatch(r"[^\W\d_]+[,.!?]?", word)) for word in words)
         is_uneven = len({len(cells) for cells in self.head}) > 1 or len(lines) < 3
         has_sentence = any(re.search(r"\w+ \w+ \w+[.!?](\s|$)", line) for line in lines)
-        return has_sentence and plain > 0.7 * len(words) and (is_uneven or len(self.head[0]) == 1)
+        has_titles = any(
+            len(row) > 1 and set(map(names.plain, row)) & {"id", "label"} for row in self.head[:1]
+        )
+        return (
+            has_sentence
+            and not has_titles
+            and plain > 0.7 * len(words)
+            and (is_uneven or len(self.head[0]) == 1)
+        )
 
 
 def _first(rows: Iterator[Row]) -> list[Row]:

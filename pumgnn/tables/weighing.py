@@ -173,6 +173,9 @@ def winner(found: list[Match]) -> Match:
     # A column that counts the rows reaches every numbered node, whether it is an end or not.
     cells = best.ends.network.edges.cells
     is_counter = not best.ends.is_named and ids.counts_rows(cells[best.ends.columns[0]])
+    is_counter |= (
+        best.ends.network.layout == "adjacency-list" and not best.ends.network.plausibility
+    )
     rivals: dict[tuple[Any, ...], Match] = {}
     for match in found:
         is_close = match.score > best.score - CLEAR * (1 + is_shaky + 2 * is_counter)

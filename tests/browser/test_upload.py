@@ -105,6 +105,7 @@ def test_each_correction_changes_only_what_it_names(visit):
     expect(prior).to_have_value("")
 
 
+@pytest.mark.slow
 def test_a_workbook_a_question_and_a_pasted_list(visit):
     content = io.BytesIO()
     with pd.ExcelWriter(content) as writer:

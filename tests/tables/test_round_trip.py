@@ -74,6 +74,8 @@ NAMINGS = {
     "from 1": lambda n, rng: list(range(1, n + 1)),
     "shuffled": lambda n, rng: rng.permutation(n).tolist(),
     "with gaps": lambda n, rng: (rng.choice(9000, n, replace=False) + 100).tolist(),
+    "serial": lambda n, rng: [f"{'n' if n % 4 else 'node'}{i}" for i in range(n)],
+    "letters": lambda n, rng: [chr(65 + i % 26) * (1 + i // 26) for i in range(n)],
     "genes": lambda n, rng: [f"{''.join(rng.choice(list('ABKRT'), 3))}{i}" for i in range(n)],
     "words": lambda n, rng: ["".join(rng.choice(list("abkrtieo"), 9)) for _ in range(n)],
 }

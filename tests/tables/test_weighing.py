@@ -62,6 +62,8 @@ BY_NAME = {
     "STRING": {"edges": "protein1 protein2 combined_score\n" + lines("{} {} 9{n}")},
     "PaySim": {"edges": "step,type,amount,nameOrig,nameDest\n" + lines("1,PAY,{n}.5,{},{}")},
     "Neo4j's import": {"edges": ":START_ID,role,:END_ID,:TYPE\n" + lines("{},x,{},KNOWS")},
+    "SIF with scores": {"edges": ("a.sif", lines("{}\tpp\t{}\t0.{n}"))},
+    "a title above a matrix": {"edges": "Our network\n" + MATRIX.to_csv()},
     "triples": {"edges": lines("{}\tbinds\t{}")},
     "arrows": {"edges": lines("{} -> {}")},
     "tuples": {"edges": "edge\n" + lines("\"('{}', '{}')\"")},
@@ -120,6 +122,13 @@ def test_a_list_of_positives(case):
 BY_NUMBER = {
     "no id column": {"nodes": NODES[["size", "label"]], "edges": EDGES},
     "a line of counts": {"edges": f"40 {N_EDGES}\n" + lines("{} {}", GRAPH)},
+    "labels alone": {"nodes": NODES[["label"]]},
+    "APOC's one file": {
+        "nodes": "_id,_labels,isFraud,_start,_end,_type\n"
+        + "".join(f"{n},:Account,{'true' * (n < 5)},,,\n" for n in range(40))
+        + lines(",,,{},{},PAYS", GRAPH),
+        "edges": None,
+    },
     "DIMACS": {"edges": lines("e {} {}", GRAPH)},
     "an edge id first": {"edges": EDGES.set_axis(["a", "b"], axis=1).rename_axis("n").to_csv()},
     "a day first": {"edges": "day,x,y\n" + lines("{n},{},{}", GRAPH)},
@@ -139,9 +148,7 @@ BY_NUMBER = {
 
 @pytest.mark.parametrize("case", BY_NUMBER)
 def test_numbered_nodes(case):
-    graph = read_files(**{"nodes": NODES, "edges": EDGES} | BY_NUMBER[case]).graph
-    expected = nx.relabel_nodes(GRAPH, lambda node: node + 2 * (case == "no id column"))
-    assert_is(graph, expected)
+    assert_is(read_files(**{"nodes": NODES, "edges": EDGES} | BY_NUMBER[case]).graph, GRAPH)
 
 
 ASKED = {
@@ -189,6 +196,14 @@ MARK = '<node id="a"><data key="l">{}</data></node>'
 REFUSED = {
     "running text": {"edges": LETTER},
     "nodes.csv reads like running text": {"nodes": LETTER},
+    "do not count its 30 rows": {"nodes": NODES[["size", "label"]][:30]},
+    "reads like running": {"nodes": LETTER, "edges": None},
+    "rows of many lengths": {"edges": neighbours("{1}", " ", GRAPH)},
+    "two kinds of node": {"edges": "".join(f"{n // 4} {RNG.integers(25)}\n" for n in range(160))},
+    "matrix of 40 nodes without names": {
+        "nodes": GENES[:30],
+        "edges": MATRIX.to_csv(index=False, header=False),
+    },
     "looks like an edge list": {"nodes": EDGES, "edges": None},
     "chosen for both ends": {"edge_columns": ("source", "1")},
     "matrix of 30 × 40": {"edges": MATRIX[:30].to_csv(index=False, header=False)},
@@ -242,6 +257,7 @@ def test_swapped_files(nodes, edges):
 
 
 def test_a_senseless_graph_is_warned_of():
+    assert "'GA0', 'ga0'" in read_files("GB1", "a,b\nGA0,GB1\nga0,GB1\n").warnings[0]
     assert (
         "30 of the 40 nodes have no edge"
         in read_files(NODES, "a,b\n" + lines("{},{}", nx.path_graph(10))).warnings[0]
@@ -279,6 +295,13 @@ def test_encodings():
     assert "Conceição" in ids and "it holds 'Conceição'" in said
     assert "(--encoding)" in ids_read("Москва", "cp1251")[1]
     assert "Москва" in ids_read("Москва", "cp1251", encoding="cp1251")[0]
+
+
+def test_a_first_positive_that_looks_like_a_heading():
+    edges, listed = "a,b\nuser_ann,x\nx,user_bob\nuser_bob,y\n", "user_ann\nuser_bob\n"
+    nodes = "id,size\nuser_ann,1\nuser_bob,3\nx,2\ny,7\n"
+    for files in ((listed, edges), (nodes, edges, listed)):
+        assert positives_in(read_files(*files).graph) == {"user_ann", "user_bob"}
 
 
 def test_an_id_from_an_exported_ranking_is_found():
