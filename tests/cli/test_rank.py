@@ -1,4 +1,6 @@
+import shlex
 import shutil
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -111,3 +113,16 @@ def test_cora_as_tables(rank, planetoid_data, tmp_path, seed, record_property):
     )
     record_property("average_precision", found)
     assert found[0] >= 0.85 and found[1] >= found[2]
+
+
+def test_a_question_exits_with_2_and_its_flags_answer_it(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("my edges.csv").write_text("a,b\n" + "".join(f"{n},{n + 1}\n" for n in range(29)))
+    Path("nodes.csv").write_text("id,label\n" + "".join(f"{n},{n < 5}\n" for n in range(1, 31)))
+    line = ["rank", "--edges", "nodes.csv", "--nodes", "my edges.csv", "--out", "out.csv"]
+    for question in ("look swapped", "run from 0 to 29"):
+        status, _, err = command(*line)
+        assert status == 2 and question in err and not Path("out.csv").exists()
+        line += shlex.split(err.splitlines()[1])
+    status, _, err = command(*line, "--method", "nnpu-mlp", "--prior", 0.3)
+    assert status == 0 and "30 nodes, 29 edges, 4 known positives" in err
