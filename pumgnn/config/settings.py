@@ -185,7 +185,9 @@ def effective(settings: Settings) -> Settings:
     if method.supervised:
         # Full supervision is the PU task in which P holds every positive and U every negative.
         changes["ratio"] = 1.0
-    return replace(settings, **changes, **_as_the_dataset_reads(settings))
+    changes |= _as_the_dataset_reads(settings)
+    is_changed = any(getattr(settings, name) != value for name, value in changes.items())
+    return replace(settings, **changes) if is_changed else settings
 
 
 def _as_the_dataset_reads(settings: Settings) -> dict[str, Any]:
@@ -202,7 +204,8 @@ def _as_the_dataset_reads(settings: Settings) -> dict[str, Any]:
 
 def as_used(settings: Settings) -> Settings:
     """The values that the method really trains with."""
-    return replace(effective(settings), **method_of(settings).fixed)
+    fixed = method_of(settings).fixed
+    return replace(effective(settings), **fixed) if fixed else effective(settings)
 
 
 def revision_of(settings: Settings) -> str:

@@ -36,7 +36,7 @@ def _address(module: str) -> str:
     return f"data:text/javascript;base64,{b64encode(named.encode()).decode()}"
 
 
-def page(opening: Packet, packets: Iterable[Packet], moment: Mapping[str, str]) -> str:
+def page(opening: Packet, packets: Iterable[Packet | bytes], moment: Mapping[str, str]) -> str:
     """``moment`` is the part of a link that names the epoch, the view and the like."""
     files = {name: text for name, text in web_files().items() if not name.startswith("learn")}
     modules = {f"pumgnn/{name}": _address(files[name]) for name in files if name.endswith(".js")}

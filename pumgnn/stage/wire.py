@@ -13,7 +13,9 @@ _LENGTHS = struct.Struct("<II")
 _NARROWED = {"bool": "uint8", "int64": "int32", "float64": "float32"}
 
 
-def pack(packet: Packet) -> bytes:
+def pack(packet: Packet | bytes) -> bytes:
+    if isinstance(packet, bytes):
+        return packet
     blob = bytearray()
 
     def stow(value: Any) -> Any:

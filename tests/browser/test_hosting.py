@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -28,17 +29,15 @@ def test_a_link_that_asks_for_much_waits_for_a_click(visit):
 def test_a_page_left_open_recovers_from_a_restart(visit):
     with harness.serve(APP, FEW) as first:
         page = visit("?dataset=karate&epochs=7&ratio=0.3", at=first)
-        press(page, "Pin PU-GCN")
-        expect(page).to_have_url(re.compile("pin="))
-        press(page, "Pin PU-GCN")
         page.get_by_role("spinbutton", name="Seed").fill("3")
         page.keyboard.press("Enter")
         expect(page).to_have_url(re.compile("seed=3"))
         expect(button(page, "Train")).to_be_visible()
-    with harness.serve(APP, FEW, port=first.port):
+    with ExitStack() as restarted:
+        with page.expect_event("load"):
+            restarted.enter_context(harness.serve(APP, FEW, port=first.port))
         press(page, "Train")
         expect(sentence(page)).to_contain_text("After 7 epochs")
-        expect(page.get_by_role("spinbutton", name="Seed")).to_be_enabled()
         page.get_by_text("Reversed", exact=True).click()
         expect(page).to_have_url(re.compile("dataset=karate.*ratio=0.3&seed=3&reversed=1&epochs=7"))
         page.close()

@@ -21,7 +21,7 @@ def test_figures_equal_scikit_learns_even_with_ties(pairs):
     assert scores.loss == approx(metrics.log_loss(labels, expit(logits)))
 
 
-def test_collapse_and_the_all_positive_line():
+def test_the_all_positive_line():
     labels = np.arange(10) < 7
     everything = confusion(np.ones(10), labels)
     assert everything.f1 == approx(all_positive_f1(0.7))

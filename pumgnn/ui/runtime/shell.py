@@ -83,7 +83,7 @@ def frame(name: str) -> Iterator[None]:
         session.link_problems = []
         if name in _STAGE_PAGES:
             _read_link()
-    component.mount("drawer.js", "drawer", {})
+    component.mount("shell.js", "shell", {}, on_reconnected_change=lambda: None)
     # One fixed place, so that a warning that comes and goes shifts nothing below it.
     with st.container():
         if session.link_problems:

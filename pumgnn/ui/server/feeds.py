@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from starlette.concurrency import run_in_threadpool
 
@@ -22,12 +23,12 @@ from pumgnn.stage import packets
 from pumgnn.stage.cast import Actor, cast_for
 from pumgnn.stage.opening import opening
 from pumgnn.stage.page import page
-from pumgnn.stage.wire import Packet
+from pumgnn.stage.wire import Packet, pack
 from pumgnn.ui.server.guests import guest_with
 from pumgnn.ui.server.request import StageRequest
 from pumgnn.ui.server.watch import Watch
 
-Packets = AsyncIterator[Packet]
+Packets = AsyncIterator[Packet | bytes]  # some are packed already
 
 _REASONS_S = 3  # of computing for each run, unasked. Any other node is explained on demand.
 
@@ -90,13 +91,16 @@ class Feed:
                 yield news
             for actor in unfinished:
                 job = self.watch.job(self._run(actor))
-                if records := job.items[read.get(job, 0) :]:
+                if job.key and job.state == "done" and not (have[actor.key] or job in read):
+                    read[job] = len(job.items)
+                    yield await run_in_threadpool(_whole_run, actor.key, actor.settings, job)
+                elif records := job.items[read.get(job, 0) :]:
                     read[job] = read.get(job, 0) + len(records)
                     packet = packets.progress(actor.key, records, have[actor.key])
                     have[actor.key] += len(packet["epochs"])
                     yield packet
                     if isinstance(records[-1], Ending):
-                        yield await run_in_threadpool(_ending, actor, job.items)
+                        yield await run_in_threadpool(_ending, actor.key, actor.settings, job.items)
         lanes.board(lanes.TSNE)  # its workers warm up now that the first run is out of the way
 
     async def _layout(self) -> Packets:
@@ -160,19 +164,27 @@ class Feed:
         kept = []
         for part in (self._opening, self._runs, self._layout, self._maps, self._reasons):
             async for packet in part():
-                if packet["kind"] == "waiting":
+                if isinstance(packet, dict) and packet["kind"] == "waiting":
                     yield packet
                 else:
                     kept.append(packet)
-        html = await run_in_threadpool(page, kept[0], kept[1:], self._request.moment)
+        first = kept[0]
+        assert isinstance(first, dict)
+        html = await run_in_threadpool(page, first, kept[1:], self._request.moment)
         yield {"kind": "page", "html": html}
 
 
-def _ending(actor: Actor, records: list[Record]) -> Packet:
+@lru_cache(maxsize=8)
+def _whole_run(key: str, settings: Settings, job: Job) -> bytes:
+    """Packed once for a class that opens one link."""
+    return pack(packets.progress(key, job.items)) + pack(_ending(key, settings, job.items))
+
+
+def _ending(key: str, settings: Settings, records: list[Record]) -> Packet:
     *_, last, ending = records
     assert isinstance(last, Epoch) and isinstance(ending, Ending)
     results = shipped.results()
-    if last.test is None or actor.settings.epochs != results.epochs:
-        return packets.ending(actor.key, {})
-    note = results.processor_note(actor.settings, last.test.f1, ending.processor)
-    return packets.ending(actor.key, results.values(actor.settings), note)
+    if last.test is None or settings.epochs != results.epochs:
+        return packets.ending(key, {})
+    note = results.processor_note(settings, last.test.f1, ending.processor)
+    return packets.ending(key, results.values(settings), note)

@@ -21,6 +21,7 @@ class LessonFeed(Feed):
     async def _opening(self) -> Packets:
         """With the query under which both the feed and Compare know these very runs."""
         async for packet in super()._opening():
+            assert isinstance(packet, dict)
             yield packet | {"query": self._lesson.staging.comparison(self._settings).query()}
 
     async def _finding(self) -> Packets:
