@@ -47,6 +47,7 @@ class WorkerProcess:
             with suppress(psutil.Error):
                 level = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness)  # on Windows
                 psutil.Process(self._process.pid).nice(level)
+        self._is_killed = False
         self.expect_news()
 
     def expect_news(self) -> None:
@@ -65,11 +66,12 @@ class WorkerProcess:
 
     def kill(self) -> None:
         """From any thread. The one that is waiting for it then learns that it died."""
+        self._is_killed = True
         self._process.kill()
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        return not self._is_killed and self._process.poll() is None
 
     def send(self, message: tuple[Any, ...] | None) -> None:
         try:

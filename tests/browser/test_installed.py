@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import site
 import subprocess
@@ -56,7 +57,8 @@ def install(folder, target):
     return scripts / "pumgnn", packages / "pumgnn"
 
 
-@pytest.mark.parametrize("target", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["wheel", "git"])
 def test_every_page_and_command_works_and_ctrl_c_leaves_nothing(
     visit, tmp_path, target, monkeypatch
 ):
@@ -78,8 +80,10 @@ def test_every_page_and_command_works_and_ctrl_c_leaves_nothing(
         "rank", "--nodes", package / "site/assets/samples/nodes.csv", "--out", "ranked.csv"
     )
 
-    with harness.serve([command, "app", "--no-browser", "--port"], folder=tmp_path) as installed:
-        page = visit("?dataset=karate&epochs=5&run=1", at=installed)
+    shutil.copy(harness.ROOT / "examples" / "plugin.py", tmp_path)
+    app = [command, "app", "--plugin", "plugin.py", "--no-browser", "--port"]
+    with harness.serve(app, folder=tmp_path) as installed:
+        page = visit("?dataset=villages&method=pum-gcn,nnpum-tag&epochs=5&run=1", at=installed)
         expect(page.locator(".sentence")).to_contain_text("After 5 epochs")
         expect(page.get_by_role("button", name="Replay")).to_have_css(
             "background-color", "rgb(79, 70, 200)"
@@ -89,6 +93,10 @@ def test_every_page_and_command_works_and_ctrl_c_leaves_nothing(
         for link, title in TITLES.items():
             page.get_by_role("link", name=link, exact=True).click()
             expect(page.get_by_role("heading", name=title).first).to_be_visible()
+        page.goto(installed.url + "playground?epochs=5")
+        expect(page.locator(".sentence")).to_contain_text("After 5 epochs")
+        page.goto(installed.url + "learn?hide=guess")
+        expect(page.locator(".explaining")).to_contain_text("hidden positives")
         listening = [
             c.laddr.ip
             for c in installed.process.net_connections()
