@@ -106,10 +106,11 @@ def end_of_another_kind(match: Match, choices: Choices, is_list: bool) -> str | 
         and not names.SAME_KIND & (first | second)
         and ("id" in first & second or any(stem and stem & (names.KINDS | own) for stem in stems))
     )
-    is_lopsided = (
-        not is_list and max(shares) > 0.99 and min(shares) < (0.5 if ends.is_named else 0.9)
-    )
-    if not (is_lopsided or (names_kinds and ends.shared) or _meet_by_chance(ends)):
+    is_numbered = not ends.is_named and all(map(str.isdecimal, ends.values[0] | ends.values[1]))
+    is_lopsided = not is_list and max(shares) > 0.99 and min(shares) < (0.9 if is_numbered else 0.5)
+    if not (
+        is_lopsided or (names_kinds and ends.shared) or (is_numbered and _meet_by_chance(ends))
+    ):
         return None
     likely = sorted((0, 1), key=lambda side: (len(stems[side] & own), shares[side]))
     is_clear = is_lopsided or stems[0] & own != stems[1] & own
@@ -131,11 +132,9 @@ def end_of_another_kind(match: Match, choices: Choices, is_list: bool) -> str | 
 
 def _meet_by_chance(ends: Ends) -> bool:
     """Two numberings of different lengths, in which 7 meets 7 as often as any other number."""
-    if ends.is_named or not all(value.isdecimal() for values in ends.values for value in values):
-        return False
     first, second = (ends.network.edges.cells[column] for column in ends.columns)
     expected = (first.value_counts(normalize=True) * second.value_counts()).sum()
-    short, long = sorted(max(map(int, values), default=0) for values in ends.values)
+    short, long = sorted(max(map(float, values), default=0) for values in ends.values)
     return bool(
         short < 0.9 * long and max(0.5, expected / 4) < (first == second).sum() < 4 * expected
     )

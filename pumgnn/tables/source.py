@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import chardet
@@ -33,6 +33,7 @@ def parsing(file: str, complaint: str) -> Iterator[None]:
 class Source:
     name: str
     content: bytes
+    encoding: str | None = None  # where it is certain
 
     @staticmethod
     def from_path(path: Path) -> "Source":
@@ -62,9 +63,10 @@ class Source:
                         "or save it as xlsx or CSV."
                     )
         limits.check(self.name, len(content) / 1e6, limits.UNPACKED_MB, "MB unpacked")
-        return Source(self.name, content)
+        return replace(self, content=content)
 
     def text(self, encoding: str | None, notes: list[str]) -> str:
+        encoding = self.encoding or encoding
         chosen = (
             encoding
             or chardet.detect(

@@ -108,7 +108,8 @@ class Grid:
         lines = [self.delimiter.join(cells) for cells in self.head]
         words = " ".join(lines).split()
         plain = sum(bool(re.fullmatch(r"[^\W\d_]+[,.!?]?", word)) for word in words)
-        is_uneven = len({len(cells) for cells in self.head}) > 1 or len(lines) < 3
+        widths = Counter(map(len, self.head))
+        is_uneven = len(lines) < 3 or max(widths.values()) < 0.75 * len(lines)
         has_sentence = any(re.search(r"\w+ \w+ \w+[.!?](\s|$)", line) for line in lines)
         has_titles = any(
             len(row) > 1 and set(map(names.plain, row)) & {"id", "label"} for row in self.head[:1]
@@ -147,6 +148,8 @@ def _build(grid: Grid) -> Table:
     if has_header:
         repeats = cells[cells[0] == header[0]]
         cells = cells.drop(repeats.index[(repeats == header).all(axis=1)])
+    if cells.empty:
+        raise PumgnnError(f"{file} has a header but no rows.")
     used = [column for column in range(width) if header[column] or (cells[column] != "").any()]
     header = [header[column] for column in used]
     cells = _without_footer(file, cells[used].set_axis(_column_names(header), axis=1), notes)
@@ -258,9 +261,7 @@ def _frame(file: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
         limits.check(file, count * width, limits.CELLS, "cells")
         numbers, cells = zip(*chunk, strict=True)
         chunks.append(pd.DataFrame(list(cells), list(numbers), dtype="str"))
-    if not chunks:
-        raise PumgnnError(f"{file} has a header but no rows.")
-    frame = pd.concat(chunks)
+    frame = pd.concat(chunks or [pd.DataFrame(columns=range(width), dtype="str")])
     return pd.DataFrame({column: frame[column].str.strip() for column in frame})
 
 

@@ -197,6 +197,7 @@ REFUSED = {
     "running text": {"edges": LETTER},
     "nodes.csv reads like running text": {"nodes": LETTER},
     "do not count its 30 rows": {"nodes": NODES[["size", "label"]][:30]},
+    "header but no rows": {"edges": "source,target\nsource,target\n"},
     "reads like running": {"nodes": LETTER, "edges": None},
     "rows of many lengths": {"edges": neighbours("{1}", " ", GRAPH)},
     "two kinds of node": {"edges": "".join(f"{n // 4} {RNG.integers(25)}\n" for n in range(160))},
@@ -302,6 +303,14 @@ def test_a_first_positive_that_looks_like_a_heading():
     nodes = "id,size\nuser_ann,1\nuser_bob,3\nx,2\ny,7\n"
     for files in ((listed, edges), (nodes, edges, listed)):
         assert positives_in(read_files(*files).graph) == {"user_ann", "user_bob"}
+
+
+def test_a_titled_table_of_sentences_is_no_letter():
+    rows = [
+        f"{name},We paid the rent in May. It came to {n % 3} pounds.,{n < 5}"
+        for n, name in enumerate(NAMES)
+    ]
+    assert read_files("Our notes\nkey,note,bad\n" + "\n".join(rows)).counts["known positives"] == 5
 
 
 def test_an_id_from_an_exported_ranking_is_found():

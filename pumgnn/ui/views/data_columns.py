@@ -43,9 +43,11 @@ def draw(upload: Upload, preview: Preview) -> None:
         st.header("Check the columns")
     left, right = st.columns(2, gap="medium")
     with left:
+        _sheet(upload, preview, "nodes")
         if "nodes" in preview.rows:
             _nodes(upload, preview)
     with right:
+        _sheet(upload, preview, "edges")
         if "edges" in preview.rows:
             _edges(upload, preview)
     fold("More ways to read the files", lambda: _more(upload, preview))
@@ -59,6 +61,8 @@ def _select(
     recognised: Any,
     on_change: Callable[[Any], object],
 ) -> None:
+    if chosen and chosen not in options:  # a column of another sheet, to be seen and undone
+        options = {**options, chosen: chosen}
     values = {_UNDO: None} | {text: value for value, text in options.items()}
     bound(
         st.selectbox,
@@ -68,7 +72,7 @@ def _select(
     )(
         label,
         options=list(values),
-        placeholder=f"{options[recognised]} (recognised)" if recognised in options else "Choose",
+        placeholder=f"{options[recognised]} (recognised)" if recognised in options else "Automatic",
     )
 
 
@@ -108,14 +112,16 @@ def _sheet(upload: Upload, preview: Preview, role: str) -> None:
         )
 
 
+def _is_corrected(upload: Upload) -> bool:
+    choices = upload.choices
+    return any((choices.id_column, choices.label_column, choices.negative, choices.ignored))
+
+
 def _nodes(upload: Upload, preview: Preview) -> None:
     found, columns = preview.recognised, _columns(preview, "nodes")
     roles = {found.get("id_column"): "id", found.get("label_column"): "label"}
     _first_rows(preview, "nodes", roles | (preview.reading.node_roles if preview.reading else {}))
-    _sheet(upload, preview, "nodes")
-    if "edges" not in preview.rows:
-        _sheet(upload, preview, "edges")
-    if len(columns) == 1:
+    if len(columns) == 1 and not (preview.problem and _is_corrected(upload)):
         return
     with st.container(horizontal=True):
         _choice(upload, preview, "id_column", columns | {"": "The row's number"})
@@ -135,9 +141,11 @@ def _nodes(upload: Upload, preview: Preview) -> None:
         label = upload.choices.label_column
         upload.correct(ignored=tuple(names), label_column=None if label in names else label)
 
-    ignored = [name for name in upload.choices.ignored if name in columns]
+    ignored = list(upload.choices.ignored)
     bound(st.multiselect, "reading-ignored", ignored, leave_out)(
-        CONTROLS["ignore_column"], options=list(columns), placeholder="None"
+        CONTROLS["ignore_column"],
+        options=list(dict.fromkeys([*columns, *ignored])),
+        placeholder="None",
     )
 
 
@@ -145,7 +153,6 @@ def _edges(upload: Upload, preview: Preview) -> None:
     columns, ends = _columns(preview, "edges"), preview.recognised.get("edge_columns")
     used = preview.reading.edge_columns if preview.reading else ends or ()
     _first_rows(preview, "edges", dict.fromkeys(used, "end"))
-    _sheet(upload, preview, "edges")
     if preview.recognised.get("edge_layout", "list") == "list":
         with st.container(horizontal=True):
             for side, label in enumerate(("One end", "The other end")):

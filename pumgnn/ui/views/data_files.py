@@ -28,10 +28,12 @@ def draw(upload: Upload) -> None:
     for column, role in zip(st.columns(3, border=True), _PROMPTS, strict=True):
         with column:
             _place(upload, role)
-    st.caption(
-        "CSV, TSV, text, xlsx, Parquet, GraphML, GEXF, GML, Pajek, SIF or Matrix Market, also "
-        f"zipped. {limits.SUMMARY}"
-    )
+    with st.container():
+        if not upload.files:  # afterwards, a question needs the room
+            st.caption(
+                "CSV, TSV, text, xlsx, Parquet, GraphML, GEXF, GML, Pajek, SIF or Matrix Market, "
+                f"also zipped. {limits.SUMMARY}"
+            )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Try the sample",
@@ -96,7 +98,10 @@ def _place(upload: Upload, role: str) -> None:
     if role == "known_positives" and (upload.pasted or not source):
 
         def paste(text: str) -> None:
-            upload.set_file(role, Source(PASTED, text.encode()) if text.strip() else None)
+            upload.set_file(
+                role,
+                Source(PASTED, text.encode(errors="replace"), "utf-8") if text.strip() else None,
+            )
 
         bound(st.text_area, "pasted", upload.pasted, paste)(
             "Or paste them", placeholder="One a line, or between commas", height=68
