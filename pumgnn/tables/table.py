@@ -106,20 +106,14 @@ class Grid:
     @property
     def is_prose(self) -> bool:
         lines = [self.delimiter.join(cells) for cells in self.head]
+        if not any(re.search(r"\w+ \w+ \w+[.!?](\s|$)", line) for line in lines):
+            return False
         words = " ".join(lines).split()
         plain = sum(bool(re.fullmatch(r"[^\W\d_]+[,.!?]?", word)) for word in words)
-        widths = Counter(map(len, self.head))
-        is_uneven = len(lines) < 3 or max(widths.values()) < 0.75 * len(lines)
-        has_sentence = any(re.search(r"\w+ \w+ \w+[.!?](\s|$)", line) for line in lines)
-        has_titles = any(
-            len(row) > 1 and set(map(names.plain, row)) & {"id", "label"} for row in self.head[:1]
-        )
-        return (
-            has_sentence
-            and not has_titles
-            and plain > 0.7 * len(words)
-            and (is_uneven or len(self.head[0]) == 1)
-        )
+        width, count = Counter(map(len, self.head)).most_common(1)[0]
+        is_even = width > 1 and len(lines) > 2 and count >= 0.75 * len(lines)
+        has_titles = bool({"id", "label"}.intersection(map(names.plain, self.head[0])))
+        return plain > 0.7 * len(words) and not is_even and not has_titles
 
 
 def _first(rows: Iterator[Row]) -> list[Row]:
