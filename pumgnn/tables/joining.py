@@ -50,6 +50,9 @@ def ends_of(
     if network.layout in ("list", "joined") and halves.any():
         skipped = names.counted(halves.sum(), "row")
         notes.append(f"{file}: skipped {skipped} with an end missing, as row {halves.idxmax()}.")
+    if network.layout == "sif" and (alone := both[0][halves.to_numpy()]).size:
+        example = f"{names.quoted(alone.iloc[0])} in row {alone.index[0]}"
+        notes.append(f"{file}: a name alone in its row is a node, such as {example}.")
     return pd.factorize(ends.mask(ends == ""))[0].reshape(2, -1), ends[ends != ""].drop_duplicates()
 
 

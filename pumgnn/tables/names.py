@@ -77,7 +77,7 @@ def are_ends(first: str, second: str) -> bool:
     if NOT_AN_END.intersection(one + other) or "column" in one or len(own) != 1 or len(others) != 1:
         return False
     pair = (own.pop(), others.pop())
-    is_counted = pair in (("1", "2"), ("a", "b"), ("0", "1")) and not first.isdecimal()
+    is_counted = pair in (("1", "2"), ("a", "b"), ("0", "1")) and not first[0].isdecimal()
     return is_counted or (pair[0] in SOURCE and pair[1] in TARGET)
 
 

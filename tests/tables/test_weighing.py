@@ -129,6 +129,11 @@ BY_NUMBER = {
         + lines(",,,{},{},PAYS", GRAPH),
         "edges": None,
     },
+    "2 × E with exponents": {
+        "edges": EDGES.T.to_csv(header=False, index=False)
+        .replace("0,", "0E+00,", 1)
+        .replace("\n1,", "\n1E+00,")
+    },
     "DIMACS": {"edges": lines("e {} {}", GRAPH)},
     "an edge id first": {"edges": EDGES.set_axis(["a", "b"], axis=1).rename_axis("n").to_csv()},
     "a day first": {"edges": "day,x,y\n" + lines("{n},{},{}", GRAPH)},
@@ -311,6 +316,11 @@ def test_a_titled_table_of_sentences_is_no_letter():
         for n, name in enumerate(NAMES)
     ]
     assert read_files("Our notes\nkey,note,bad\n" + "\n".join(rows)).counts["known positives"] == 5
+
+
+def test_a_lone_name_in_sif_is_said_to_be_a_node():
+    reading = read_files("a", ("n.sif", "Values\na pp b\nb pp c\n"))
+    assert reading.graph.n_nodes == 4 and "'Values' in row 1" in " ".join(reading.notes)
 
 
 def test_an_id_from_an_exported_ranking_is_found():
