@@ -23,7 +23,7 @@ lint: .venv/.dev-installed node_modules/.installed
 	npm run lint
 
 benchmark: .venv/.dev-installed
-	for name in training costs waits playground classroom large_graph; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in training costs waits playground classroom large_graph text_table; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pumgnn needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'

@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    has_tables = options.nodes or options.edges
+    has_tables = own_graph.inputs(options)
     if has_tables and options.dataset:
         raise PumgnnError("Give --dataset or --nodes and --edges, not both.")
     choices = {
