@@ -4,11 +4,11 @@ from pumgnn.config.methods import METHODS, PLUGINS, Method
 
 
 def has_boundary(method: Method | str) -> bool:
-    """``recommended`` answers with a running average over its nodes, not with its network.
+    """The panel and ``propagated`` answer with an order of their nodes, not with a network.
 
     A user's own module may mix all rows, as batch normalisation does, so that a listener would
     change the nodes' outputs. The server cannot see which parts a plugin brings.
     """
     row = METHODS[method] if isinstance(method, str) else method
-    averages = row.learner.startswith("recommended:")
+    averages = row.estimates_by is not None
     return not (averages or row.group == PLUGINS or "model" in row.own_parts)

@@ -21,6 +21,8 @@ _POOL = frozenset({"alpha", "pool_share", "pool_nodes"})
 _PU = _SIZE | _LABELS | {"prior"}
 OPTIONAL_SETTINGS = _PU | _POOL | {"correction"}
 
+PANEL, NETWORK = "panel", "network"
+
 Part = Callable[..., Any]
 
 
@@ -40,6 +42,8 @@ class Method:
     own_parts: Mapping[str, Part] = field(default_factory=dict)
     # Raise it whenever this method's numbers move. Results of two revisions are never mixed.
     revision: str = "1"
+    # What estimates its prior. If None, the panel on a user's graph and the network on a dataset.
+    estimates_by: str | None = None
 
     @property
     def supervised(self) -> bool:
@@ -139,10 +143,23 @@ def _step(number: int, learner: str, summary: str) -> Method:
                       "cosine", learner=learner, group=VARIANTS)
 
 
+def _of_the_panel(name: str, label: str, learner: str, summary: str, revision: str = "1") -> Method:
+    return Method(name, label, BEYOND, summary, learner, _LABELS | {"prior"}, replaceable=(),
+                  revision=revision, estimates_by=PANEL)
+
+
 _ROWS = (
-    Method("recommended", "Recommended", BEYOND,
-           "The choice for an unknown graph: nnPU, propagated and averaged.",
-           "recommended:prepare", _LABELS | {"prior"}, replaceable=()),
+    _of_the_panel("recommended", "Recommended", "recommended:prepare",
+                  "The choice for an unknown graph: scorers blended by held-out merit.", "2"),
+    Method("propagated", "Propagated nnPU", BEYOND,
+           "nnPU on a network whose scores are propagated and averaged.",
+           "self_taught:prepare", _LABELS | {"prior"}, replaceable=(), estimates_by=NETWORK),
+    _of_the_panel("trees", "Trees", "alone:trees",
+                  "Random trees on a node's features beside its neighbourhood's. No epochs."),
+    _of_the_panel("linear", "Linear", "alone:linear",
+                  "Logistic regression on a node's features beside its neighbourhood's. No epochs."),
+    _of_the_panel("pagerank", "PageRank", "alone:pagerank",
+                  "Spreads from the known positives, and reads no features. No epochs."),
     *(row for x in ("gcn", "gat", "mlp", "sage") for row in _on_backbone(x)),
     *(row for x in ("gcn", "gat", "mlp") for row in _as_the_code_runs(x)),
     _by_author("gcn", "pu-gcn-step1", "PU-GCN, step 1", "The text's risk on the author's network.",

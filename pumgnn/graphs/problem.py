@@ -1,6 +1,6 @@
 """The half of a task that a learner may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import scipy.sparse as sp
@@ -18,6 +18,8 @@ class Problem:
     positive: np.ndarray  # P, as node numbers
     unlabelled: np.ndarray  # U
     structural: bool = False  # the features were made from the edges
+    links: sp.csr_array | None = None  # the edges with their weights and direction, as in Graph
+    cleared: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # known negatives in U
 
     @property
     def labelled_share(self) -> float:
@@ -31,6 +33,14 @@ class Problem:
     def prior_from(self, share_within_unlabelled: float) -> float:
         """π = w + (1 − w)·π_U."""
         return self.labelled_share + (1 - self.labelled_share) * share_within_unlabelled
+
+    def known_negatives(self) -> tuple[np.ndarray, float]:
+        """Those to train on, and what each weighs beside a known positive.
+
+        Together they never outweigh the positives: checked cases are seldom a fair sample.
+        """
+        nodes = np.intersect1d(self.cleared, self.unlabelled)
+        return nodes, min(1.0, len(self.positive) / max(1, len(nodes)))
 
     def check_prior(self, prior: float) -> None:
         if prior < self.labelled_share - 1e-9:

@@ -20,6 +20,7 @@ class Stream(IntEnum):
     OWN_CODE = 9
     POINTS = 10
     WAVES = 11
+    PANEL = 12
 
     def generator(self, seed: int) -> np.random.Generator:
         return np.random.default_rng([seed, self.value])

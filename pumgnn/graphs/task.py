@@ -36,9 +36,11 @@ def make_task(graph: Graph, settings: Settings) -> Task:
     if graph.sketch:
         return _sketched_task(graph, graph.sketch, settings)
     adjacency = _rewired(graph.adjacency, settings)
+    links = None if settings.rewire else graph.links
     if not graph.complete:
         assert graph.marked is not None
-        return Task(problem_with(replace(graph, adjacency=adjacency), graph.marked), None)
+        rewired = replace(graph, adjacency=adjacency, links=links)
+        return Task(problem_with(rewired, graph.marked), None)
 
     labels = _binary_labels(graph, settings.positive_class) ^ settings.reversed
     order = Stream.SPLIT.generator(settings.seed).permutation(graph.n_nodes)
@@ -51,7 +53,7 @@ def make_task(graph: Graph, settings: Settings) -> Task:
         )
     positive = _labelled_nodes(graph, labels, train, settings)
     unlabelled = np.setdiff1d(train, positive)
-    problem = Problem(graph.features, adjacency, positive, unlabelled, graph.structural)
+    problem = Problem(graph.features, adjacency, positive, unlabelled, graph.structural, links)
     return Task(problem, Truth(labels, validation, test, float(labels[train].mean())))
 
 
@@ -62,7 +64,12 @@ def problem_with(graph: Graph, known: np.ndarray) -> Problem:
     if known.all():
         raise PumgnnError("Every node is marked positive, so none is left to rank.")
     positive, unlabelled = np.flatnonzero(known), np.flatnonzero(~known)
-    return Problem(graph.features, graph.adjacency, positive, unlabelled, graph.structural)
+    problem = Problem(
+        graph.features, graph.adjacency, positive, unlabelled, graph.structural, graph.links
+    )
+    if graph.cleared is None:
+        return problem
+    return replace(problem, cleared=np.flatnonzero(graph.cleared & ~known))
 
 
 def _sketched_task(graph: Graph, sketch: Sketch, settings: Settings) -> Task:

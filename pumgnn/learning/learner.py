@@ -30,6 +30,7 @@ class Learner:
     """A network and the loss that it steps on. It holds no hidden label."""
 
     weight_decay = 5e-4
+    trains = True
 
     def __init__(
         self, problem: Problem, settings: Settings, prior: float, method: Method | None = None
@@ -74,6 +75,11 @@ class Learner:
 
     def observe(self, current: Pass) -> None:
         """Called after every step, for a method that remembers its earlier outputs."""
+
+    def cut_at_prior(self, logits: np.ndarray) -> np.ndarray:
+        """Shifted so that a share π of all nodes lies above zero."""
+        logits = logits.astype(np.float32, copy=False)
+        return logits - np.float32(np.quantile(logits, 1 - self.prior))
 
     def answer(self, current: Pass) -> np.ndarray:
         """The logits that the model stands by after an epoch. Above zero means positive."""

@@ -65,9 +65,10 @@ def optimise(learner: Learner) -> Iterator[Update]:
     for epoch in range(1, learner.settings.epochs + 1):
         with repeatable_arithmetic():
             step = learner.step(current, epoch)
-            optimiser.zero_grad()
-            learner.own.backward(step.minimise)
-            optimiser.step()
+            if learner.trains:
+                optimiser.zero_grad()
+                learner.own.backward(step.minimise)
+                optimiser.step()
             current = learner.forward()
             learner.observe(current)
         yield Update(epoch, step, learner, current)

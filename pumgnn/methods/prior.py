@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pumgnn.config.settings import Settings
+from pumgnn.graphs.problem import Problem
 from pumgnn.graphs.streams import Stream
 from pumgnn.learning.learner import Step
 from pumgnn.learning.loop import final_logits
@@ -18,10 +19,10 @@ FEWEST_TO_TRUST = 100
 DEFAULT_SHARE_IN_U = 0.1
 
 _FOLDS = 5
-_ROUGH_SHARE_IN_U = 0.2
+ROUGH_SHARE_IN_U = 0.2
 _EPOCHS = 40
 _RESAMPLES = 200
-_SHARE_RANGE = (0.001, 0.95)  # at 0 or 1 a learner would have only one class to find
+SHARE_RANGE = (0.001, 0.95)  # at 0 or 1 a learner would have only one class to find
 
 
 class _PositiveAgainstUnlabelled(Propagated):
@@ -30,10 +31,17 @@ class _PositiveAgainstUnlabelled(Propagated):
     memory = 0.9
 
     def step(self, current: Pass, epoch: int) -> Step:
-        risk = self.risk(current.training_logits())
+        logits = current.training_logits()
+        risk = self.risk(logits)
         if risk.negative < 0:
             return Step(-risk.negative)
-        return Step((risk.positive / self.prior + risk.negative / (1 - self.prior)) / 2)
+        known = risk.positive + self.risk_on_cleared(logits)
+        return Step((known / self.prior + risk.negative / (1 - self.prior)) / 2)
+
+
+def quick_learner(probe: Probe, seed: int) -> Propagated:
+    settings = Settings(method="propagated", epochs=_EPOCHS, seed=seed)
+    return _PositiveAgainstUnlabelled(probe, settings, probe.problem.prior_from(ROUGH_SHARE_IN_U))
 
 
 def best_bin(positive_scores: np.ndarray, unlabelled_scores: np.ndarray) -> float:
@@ -49,29 +57,36 @@ def best_bin(positive_scores: np.ndarray, unlabelled_scores: np.ndarray) -> floa
 def held_out_scores(probe: Probe, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The mean percentile under a small network and under the centroid probe, which err apart."""
     folds = Folds(probe.problem, _FOLDS, seed)
-    settings = Settings(method="recommended", epochs=_EPOCHS, seed=seed)
-    learners = (
-        _PositiveAgainstUnlabelled(
-            Probe(part, probe.restart), settings, part.prior_from(_ROUGH_SHARE_IN_U)
-        )
-        for part in folds.training_sets()
-    )
+    learners = (quick_learner(Probe(part, probe.restart), seed) for part in folds.training_sets())
     by_network = folds.percentiles(np.column_stack([final_logits(learner) for learner in learners]))
     by_probe = folds.percentiles(centroid_scores(probe.problem, folds.contrasts(), probe.restart))
     return (by_network[0] + by_probe[0]) / 2, (by_network[1] + by_probe[1]) / 2
 
 
-def estimate_prior(probe: Probe, seed: int) -> Prior:
-    problem = probe.problem
+def default_prior(problem: Problem) -> Prior | None:
+    """What stands in where there are too few nodes for an estimate."""
     count = len(problem.positive)
-    if min(count, len(problem.unlabelled)) < FEWEST_TO_ESTIMATE:
-        return Prior(
-            problem.prior_from(DEFAULT_SHARE_IN_U),
-            "default",
-            warning=f"Estimating the prior takes {FEWEST_TO_ESTIMATE} known positives and as many "
-            f"unlabelled nodes; there are {count:,} and {len(problem.unlabelled):,}. By default, "
-            f"{DEFAULT_SHARE_IN_U:.0%} of the unlabelled nodes are taken to be positive.",
-        )
+    if min(count, len(problem.unlabelled)) >= FEWEST_TO_ESTIMATE:
+        return None
+    return Prior(
+        problem.prior_from(DEFAULT_SHARE_IN_U),
+        "default",
+        warning=f"Estimating the prior takes {FEWEST_TO_ESTIMATE} known positives and as many "
+        f"unlabelled nodes; there are {count:,} and {len(problem.unlabelled):,}. By default, "
+        f"{DEFAULT_SHARE_IN_U:.0%} of the unlabelled nodes are taken to be positive.",
+    )
+
+
+def few_positives(problem: Problem) -> str | None:
+    if (count := len(problem.positive)) >= FEWEST_TO_TRUST:
+        return None
+    return f"{count} known positives are too few to trust the estimated prior. It tends to run high."
+
+
+def estimate_prior(probe: Probe, seed: int) -> Prior:
+    problem, count = probe.problem, len(probe.problem.positive)
+    if fallback := default_prior(problem):
+        return fallback
     known, others = held_out_scores(probe, seed)
     rng = Stream.PRIOR.generator(seed)
     resampled = [
@@ -81,13 +96,7 @@ def estimate_prior(probe: Probe, seed: int) -> Prior:
     share = best_bin(known, others)
     low, high = np.quantile(resampled, [0.05, 0.95])
     value, low, high = (
-        problem.prior_from(float(np.clip(each, *_SHARE_RANGE)))
+        problem.prior_from(float(np.clip(each, *SHARE_RANGE)))
         for each in (share, min(low, share), max(high, share))
     )
-    warning = None
-    if count < FEWEST_TO_TRUST:
-        warning = (
-            f"{count} known positives are too few to trust the estimated prior. "
-            f"It tends to run high."
-        )
-    return Prior(value, "estimated", low, high, warning)
+    return Prior(value, "estimated", low, high, few_positives(problem))

@@ -12,6 +12,7 @@ from pumgnn.graphs.problem import Problem
 from pumgnn.graphs.streams import Stream
 
 RESTARTS = (0.15, 0.5, 1.0)  # from most trust in the edges to none
+PAGERANK_RESTART, PAGERANK_HOPS = 0.15, 30
 _HOPS = 8
 _FOLDS = 8
 # What a departure from the default must gain in mean percentile, a noisy figure with few labels.
@@ -31,7 +32,7 @@ def propagate(matrix: Any, values: Any, restart: float, hops: int = _HOPS) -> An
 def pagerank_per_degree(adjacency: sp.csr_array, seeds: np.ndarray) -> np.ndarray:
     """Personalised PageRank from ``seeds`` (nodes × columns), divided by degree."""
     start = seeds / np.maximum(degrees(adjacency), 1).astype(np.float32)[:, None]
-    return np.asarray(propagate(row_normalised(adjacency), start, 0.15, hops=30))
+    return np.asarray(propagate(row_normalised(adjacency), start, PAGERANK_RESTART, PAGERANK_HOPS))
 
 
 class Folds:
@@ -40,23 +41,30 @@ class Folds:
     def __init__(self, problem: Problem, count: int, seed: int) -> None:
         rng = Stream.PRIOR.generator(seed)
         self._problem = problem
-        self._count = min(count, len(problem.positive), len(problem.unlabelled))
-        self._of_positive = rng.permutation(len(problem.positive)) % self._count
-        self._of_unlabelled = rng.permutation(len(problem.unlabelled)) % self._count
+        self.count = min(count, len(problem.positive), len(problem.unlabelled))
+        self.of_positive = rng.permutation(len(problem.positive)) % self.count
+        self.of_unlabelled = rng.permutation(len(problem.unlabelled)) % self.count
+
+    @property
+    def hold_out(self) -> bool:
+        """With a single positive, or a single other node, the one fold trains on everything."""
+        return self.count > 1
 
     def training_sets(self) -> list[Problem]:
+        if not self.hold_out:
+            return [self._problem]
         return [
             replace(
                 self._problem,
-                positive=self._problem.positive[self._of_positive != fold],
-                unlabelled=self._problem.unlabelled[self._of_unlabelled != fold],
+                positive=self._problem.positive[self.of_positive != fold],
+                unlabelled=self._problem.unlabelled[self.of_unlabelled != fold],
             )
-            for fold in range(self._count)
+            for fold in range(self.count)
         ]
 
     def contrasts(self) -> np.ndarray:
         """nodes × folds: weights that take the mean over P less the mean over U."""
-        weights = np.zeros((self._problem.adjacency.shape[0], self._count), np.float32)
+        weights = np.zeros((self._problem.adjacency.shape[0], self.count), np.float32)
         for fold, part in enumerate(self.training_sets()):
             weights[part.positive, fold] = 1 / len(part.positive)
             weights[part.unlabelled, fold] = -1 / len(part.unlabelled)
@@ -65,11 +73,11 @@ class Folds:
     def percentiles(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From nodes × folds scores: where each held-out node of P, and of U, stands within U."""
         groups = (
-            (self._problem.positive, self._of_positive),
-            (self._problem.unlabelled, self._of_unlabelled),
+            (self._problem.positive, self.of_positive),
+            (self._problem.unlabelled, self.of_unlabelled),
         )
         results = np.empty(len(groups[0][0])), np.empty(len(groups[1][0]))
-        for fold in range(self._count):
+        for fold in range(self.count):
             held = [scores[nodes[folds == fold], fold] for nodes, folds in groups]
             ladder = np.sort(held[1])
             for result, values, (_, folds) in zip(results, held, groups, strict=True):
@@ -94,11 +102,27 @@ class Probe:
     pagerank_bonus: np.ndarray | None = None  # for the logits, where the edges rival the features
 
 
+@dataclass(frozen=True)
+class Trust:
+    """How far to propagate, and whether the edges alone rival or beat the features."""
+
+    restart: float = RESTARTS[0]
+    rival: bool = False
+    beat: bool = False
+
+
 def probe_graph(problem: Problem, seed: int) -> Probe:
+    edges = judge_edges(problem, seed)
+    if edges.beat:
+        problem = replace(problem, features=_with_structure(problem.features, problem.adjacency))
+    return Probe(problem, edges.restart, _pagerank_bonus(problem) if edges.rival else None)
+
+
+def judge_edges(problem: Problem, seed: int) -> Trust:
     if problem.structural:
-        return Probe(problem, RESTARTS[0], _pagerank_bonus(problem))
+        return Trust(rival=True)
     if min(len(problem.positive), len(problem.unlabelled)) < _FEWEST_POSITIVES:
-        return Probe(problem, RESTARTS[0])
+        return Trust()
     folds = Folds(problem, _FOLDS, seed)
     contrasts = folds.contrasts()
 
@@ -111,10 +135,8 @@ def probe_graph(problem: Problem, seed: int) -> Probe:
     ]
     edges_alone = merit(pagerank_per_degree(problem.adjacency, contrasts.clip(0)))
     if edges_alone < max(merits) - _MARGIN:
-        return Probe(problem, RESTARTS[int(np.argmax(merits))])
-    if edges_alone > max(merits) + _MARGIN:
-        problem = replace(problem, features=_with_structure(problem.features, problem.adjacency))
-    return Probe(problem, RESTARTS[0], _pagerank_bonus(problem))
+        return Trust(RESTARTS[int(np.argmax(merits))])
+    return Trust(rival=True, beat=edges_alone > max(merits) + _MARGIN)
 
 
 def _pagerank_bonus(problem: Problem) -> np.ndarray:

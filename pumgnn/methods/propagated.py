@@ -1,7 +1,8 @@
-"""An MLP whose scores are propagated, for ``recommended`` and for the prior's estimate."""
+"""An MLP whose scores are propagated, for ``propagated``, the panel and the prior's estimate."""
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from pumgnn.config.settings import Settings
@@ -52,8 +53,8 @@ class Propagated(Learner):
 
     def __init__(self, probe: Probe, settings: Settings, prior: float) -> None:
         super().__init__(probe.problem, settings, prior)
-        self.probe = probe
-        self._average: np.ndarray | None = None
+        self.probe, self._cleared = probe, probe.problem.known_negatives()
+        self.average: np.ndarray | None = None
 
     def build_network(self) -> Network:
         network = Network("mlp", self.problem.features.shape[1], _WIDTH, 1, self.settings.seed)
@@ -69,11 +70,17 @@ class Propagated(Learner):
         known, others = rows(logits, problem.positive), rows(logits, problem.unlabelled)
         return risk_of(known, others, self.prior, logistic_loss, problem.labelled_share)
 
+    def risk_on_cleared(self, logits: Tensor) -> Tensor | float:
+        """Known negatives weigh as many positives do, and never more than all of them."""
+        cleared, each = self._cleared
+        weight = self.prior * each / len(self.problem.positive)
+        return weight * F.softplus(rows(logits, cleared)).sum() if len(cleared) else 0.0
+
     def observe(self, current: Pass) -> None:
         latest = current.logits.numpy()
-        before = latest if self._average is None else self._average
-        self._average = self.memory * before + (1 - self.memory) * latest
+        before = latest if self.average is None else self.average
+        self.average = self.memory * before + (1 - self.memory) * latest
 
     def answer(self, current: Pass) -> np.ndarray:
-        assert self._average is not None
-        return self._average
+        assert self.average is not None
+        return self.average

@@ -1,48 +1,57 @@
-"""``recommended``: nnPU on a propagated MLP, taught by its own running average."""
+"""``recommended``: a panel of scorers, blended by their held-out merit."""
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 
-from pumgnn.learning.learner import Step
+from pumgnn.config.settings import Settings
+from pumgnn.learning.learner import Learner
+from pumgnn.methods.panel.blend import Voice
+from pumgnn.methods.panel.hearing import Panel
+from pumgnn.methods.panel.network import Weights
+from pumgnn.methods.panel.table import Table
 from pumgnn.methods.preparation import Brief, Preparing
-from pumgnn.methods.propagated import Propagated
-from pumgnn.methods.unbiased import terms_of
+from pumgnn.methods.probe import Probe
+from pumgnn.methods.self_taught import SelfTaught
 from pumgnn.nn.passes import Pass
-from pumgnn.pu.mixup import rows
 
-_WARM_UP_EPOCHS = 40
-_TEMPERATURE = 0.35
-_POSITIVE_WEIGHT = 0.3
+_OF_THE_LAST_NETWORK = 0.5  # of the network's weight. Its folds, which earned it, keep the rest
 
 
 def prepare(brief: Brief) -> Preparing:
+    panel = yield from brief.panel()
     prior = yield from brief.prior()
-    return Recommended(brief.probe, brief.settings, prior)
+    return Recommended(panel, brief.settings, prior)
 
 
-class Recommended(Propagated):
-    _teacher: np.ndarray
+class Blended(Learner):
+    """A learner whose answer is the sum of some voices."""
 
-    def observe(self, current: Pass) -> None:
-        super().observe(current)
-        self._teacher = self._cut_at_prior(super().answer(current))
+    table: Table
+
+    def voices(self) -> list[Voice]:
+        raise NotImplementedError
+
+    def blend(self) -> np.ndarray:
+        return self.cut_at_prior(np.sum([voice.logits for voice in self.voices()], axis=0))
+
+
+class Recommended(Blended, SelfTaught):
+    """The epochs train one more network, on every label. The other voices are settled by then."""
+
+    def __init__(self, panel: Panel, settings: Settings, prior: float) -> None:
+        problem = panel.table.problem
+        SelfTaught.__init__(self, Probe(problem, panel.restart), settings, prior)
+        self.table, weights = panel.table, panel.weights.copy()
+        self._weight = _OF_THE_LAST_NETWORK * weights[0]
+        weights[0] -= self._weight
+        self._settled = [
+            Voice(weight, member.models, member.scores, problem.unlabelled)
+            for weight, member in zip(weights, panel.members, strict=True)
+        ]
+
+    def voices(self) -> list[Voice]:
+        network = Weights.of(self, self.table)
+        scores = network.scores(self.table) if self.average is None else self.average
+        return [Voice(self._weight, [network], scores, self.problem.unlabelled), *self._settled]
 
     def answer(self, current: Pass) -> np.ndarray:
-        bonus = self.probe.pagerank_bonus
-        return self._teacher if bonus is None else self._cut_at_prior(self._teacher + bonus)
-
-    def _cut_at_prior(self, logits: np.ndarray) -> np.ndarray:
-        """Shifted so that a share π of all nodes lies above zero."""
-        return logits - np.float32(np.quantile(logits, 1 - self.prior))
-
-    def step(self, current: Pass, epoch: int) -> Step:
-        problem, logits = self.problem, current.training_logits()
-        risk = self.risk(logits)
-        loss = risk.non_negative_step
-        if epoch > _WARM_UP_EPOCHS:
-            targets = torch.sigmoid(torch.from_numpy(self._teacher) / _TEMPERATURE)
-            targets[problem.positive] = 1
-            loss = loss + F.binary_cross_entropy_with_logits(logits, targets)
-            loss = loss + _POSITIVE_WEIGHT * F.softplus(-rows(logits, problem.positive)).mean()
-        return Step(loss, risk.non_negative, terms_of(risk))
+        return self.blend()

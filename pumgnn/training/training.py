@@ -16,8 +16,6 @@ from pumgnn.graphs.graph import Graph
 from pumgnn.graphs.task import Task, Truth, make_task
 from pumgnn.learning.loop import Update, optimise
 from pumgnn.methods.preparation import Brief, prepare
-from pumgnn.methods.prior import estimate_prior
-from pumgnn.methods.probe import probe_graph
 from pumgnn.results.metrics import FIGURES, Scores, evaluate
 from pumgnn.results.records import Epoch, Prior, Record
 
@@ -60,7 +58,8 @@ class Training:
         self.method = method or method_of(settings)
         if task.truth is None and self.method.supervised:
             raise PumgnnError(f"{settings.method} needs known negatives. Choose a PU method.")
-        self._true_prior = task.truth.prior if task.truth else known_prior
+        true_prior = task.truth.prior if task.truth else known_prior
+        self.brief = Brief(task.problem, as_used(settings), self.method, true_prior)
         self._pool_precisions: list[float] = []
         self._seconds = 0.0
 
@@ -73,8 +72,7 @@ class Training:
         self._seconds = time.perf_counter() - started
 
     def _records(self) -> Iterator[Record]:
-        brief = Brief(self.task.problem, as_used(self.settings), self.method, self._true_prior)
-        learner = yield from prepare(brief)
+        learner = yield from prepare(self.brief)
         for self.latest in optimise(learner):
             yield self._epoch(self.latest)
 
@@ -131,5 +129,9 @@ def train(settings: Settings) -> dict[str, Any]:
 
 def estimated_prior(settings: Settings, graph: Graph | None = None) -> Iterator[Prior]:
     """What ``prior="estimate"`` would use, without the training."""
-    probe = probe_graph(task_for(settings, graph).problem, settings.seed)
-    yield estimate_prior(probe, settings.seed)
+    estimating = Training(task_for(settings, graph), settings).brief.estimate()
+    try:
+        while True:
+            next(estimating)
+    except StopIteration as done:
+        yield done.value

@@ -1,0 +1,1 @@
+"""The scorers behind ``recommended``, and how their held-out merit blends them."""

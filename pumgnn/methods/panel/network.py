@@ -1,0 +1,59 @@
+"""The propagated network as a member of the panel."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pumgnn.graphs.problem import Problem
+from pumgnn.learning.loop import optimise
+from pumgnn.methods.panel.model import Fitting, Ledger
+from pumgnn.methods.panel.table import Table
+from pumgnn.methods.prior import quick_learner
+from pumgnn.methods.probe import Probe, propagate
+from pumgnn.methods.propagated import Propagated
+
+
+@dataclass(eq=False)
+class Weights:
+    """A propagated network as it stands, in plain arrays."""
+
+    table: Table
+    first: np.ndarray  # features × width
+    bias: np.ndarray
+    head: np.ndarray
+    restart: float
+
+    @staticmethod
+    def of(learner: Propagated, table: Table) -> "Weights":
+        network = learner.network
+        bias, first = sorted(network.layers[0].parameters(), key=lambda each: each.dim())
+        arrays = (each.detach().numpy().copy() for each in (first.T, bias, network.head.weight[0]))
+        return Weights(table, *arrays, restart=learner.probe.restart)  # type: ignore[misc]
+
+    def scores(self, table: Table) -> np.ndarray:
+        own = np.maximum(table.problem.features @ self.first + self.bias, 0) @ self.head
+        return np.asarray(propagate(table.smoothing, own, self.restart))
+
+    @cached_property
+    def _above_usual(self) -> np.ndarray:
+        """Less what the node would score if all were average: hubs gather more of everything."""
+        scores = self.scores(self.table)
+        gathered = propagate(self.table.smoothing, np.ones_like(scores), self.restart)
+        return np.asarray(scores - gathered * np.median(scores / gathered))
+
+    def explain(self, ledger: Ledger, worth: np.ndarray) -> None:
+        """A score is the restart's share of the node's own output, and the rest of those around."""
+        passed_on = 1 - self.restart
+        worth = worth / (1 - passed_on * self.table.smoothing.diagonal()[ledger.nodes])
+        active = self.table.problem.features[ledger.nodes] @ self.first + self.bias > 0
+        ledger.add_features(active * self.head * (self.restart * worth)[:, None], self.first)
+        if passed_on:
+            ledger.add_edges(self.table.smoothing, self._above_usual, passed_on * worth)
+
+
+def train(table: Table, part: Problem, rng: np.random.Generator, restart: float, seed: int) -> Fitting:
+    learner = quick_learner(Probe(part, restart), seed)
+    for update in optimise(learner):  # noqa: B007
+        yield
+    return Weights.of(learner, table), update.logits

@@ -1,0 +1,65 @@
+"""The prior from the blend's held-out scores, or only a bound where positives do not stand apart."""
+
+import numpy as np
+
+from pumgnn.graphs.streams import Stream
+from pumgnn.methods.panel.hearing import Panel
+from pumgnn.methods.prior import ROUGH_SHARE_IN_U, SHARE_RANGE, default_prior, few_positives
+from pumgnn.results.records import Prior
+
+_RESAMPLES = 200
+_CAUTION = 4.0  # standard errors, since the best of many bins is picked
+_SHARPNESS = 12
+_APART_FROM = 0.87
+_SURE = 0.2  # the share of resamples that may fall short of it
+
+
+def _bins(positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Above each held-out positive: the share of P, and of U."""
+    cuts = np.sort(positive)
+    return 1 - np.searchsorted(cuts, cuts) / len(cuts), 1 - cuts
+
+
+def _wilson(share: np.ndarray, count: int, z: float) -> np.ndarray:
+    spread = z * np.sqrt(share * (1 - share) / count + (z / count / 2) ** 2)
+    return np.asarray((share + z * z / count / 2 + spread) / (1 + z * z / count))
+
+
+def share_in_u(positive: np.ndarray, n_unlabelled: int) -> float:
+    """The best bin's q_u / q_p, from the positives' percentiles within U.
+
+    The best is that whose ratio has the lowest upper bound, here a relative one: an absolute bound
+    drowns a rare class. Bins that are nearly as good are averaged in, which steadies it.
+    """
+    q_p, q_u = _bins(positive)
+    bound = _wilson(q_u, n_unlabelled, _CAUTION) / _wilson(q_p, len(positive), -_CAUTION)
+    weights = (bound.min() / bound) ** _SHARPNESS
+    return float(np.clip(weights @ q_u / (weights @ q_p), *SHARE_RANGE))
+
+
+def separation(positive: np.ndarray, share: float) -> float:
+    """The chance that a positive outranks a negative, if that share of U is positive."""
+    return float((positive.mean() - share / 2) / (1 - share))
+
+
+def estimate(panel: Panel, seed: int) -> Prior:
+    problem = panel.table.problem
+    if fallback := default_prior(problem):
+        return fallback
+    positive, n_unlabelled = panel.held_out[0], len(problem.unlabelled)
+    share = share_in_u(positive, n_unlabelled)
+    samples = Stream.PRIOR.generator(seed).choice(positive, (_RESAMPLES, len(positive)))
+    shares = [share_in_u(sample, n_unlabelled) for sample in samples]
+    low, high = min(share, np.quantile(shares, 0.05)), max(share, np.quantile(shares, 0.95))
+    apart = np.quantile([separation(sample, share) for sample in samples], _SURE)
+    if apart < _APART_FROM:
+        least, most = problem.labelled_share, problem.prior_from(float(high))
+        warning = (
+            f"The prior cannot be estimated: the known positives do not stand apart from the other "
+            f"nodes. All that holds is that it lies between {least:.1%} and {most:.0%}."
+        )
+        return Prior(problem.prior_from(min(share, ROUGH_SHARE_IN_U)), "unknown", least, most, warning)
+    # Negatives that look like positives count as such, the more the less the two stand apart.
+    low = min(low, share * np.clip(1 - 5 * (1 - separation(positive, share)), 0.5, 1))
+    value, low, high = (problem.prior_from(float(each)) for each in (share, low, high))
+    return Prior(value, "estimated", low, high, few_positives(problem))
