@@ -29,6 +29,7 @@ LEADERS = (
     *("recommended", "nnpu-gcn", "nnpum-gcn", "dist-pu-gcn"),
     *("grab", "pum-gcn", "pu-gcn", "naive-gcn"),
 )
+SCORERS = ("propagated", "trees", "linear", "pagerank")  # in the standings, at r = 10%
 LEADER_RATIOS = (0.01, 0.05, 0.1, 0.3, 0.5, 0.9)
 PRIOR_METHODS = ("recommended", "nnpu-gcn")
 ASSUMED_PRIORS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7)
@@ -83,7 +84,7 @@ PLANS: dict[str, list[Settings]] = {
     ),
     "text-to-code": grid(method=[*STEPS, *STEP_BASELINES], ratio=[0.5], reversed=(False, True)),
     "leaderboard": grid(method=LEADERS, ratio=LEADER_RATIOS)
-    + grid(method=["pn-gcn"])
+    + grid(method=["pn-gcn", *SCORERS])
     + grid(method=PRIOR_METHODS, reversed=[True]),
     "prior": grid(method=PRIOR_METHODS, prior=("true", "estimate", *ASSUMED_PRIORS))
     + grid(method=["recommended"], prior=["estimate"], ratio=[0.5]),

@@ -288,7 +288,7 @@ def questions() -> dict[str, Question]:
             grid(method=(*leaders, "pn-gcn"), ratio=plans.LEADER_RATIOS),
             "ratio",
         ),
-        Panel("The standings at r = 10%", grid(method=("pn-gcn", *leaders))),
+        Panel("The standings at r = 10%", grid(method=("pn-gcn", *leaders, *plans.SCORERS))),
     ]
     return {
         "rq1": _RQ1,

@@ -1,51 +1,66 @@
-"""A finished ranking and its check. Plain data, so that the app's server reads it without torch."""
+"""A finished ranking. Plain data, so that the app's server reads it without torch."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
-from pumgnn.results.records import Prior
+from pumgnn.errors import PumgnnError
+from pumgnn.results.check import Check
+from pumgnn.results.records import UNKNOWN, Prior
+
+ROWS_EXPLAINED = 1000  # in detail, from the top: as many as the page shows
 
 
 @dataclass(frozen=True)
-class Check:
-    """How many held-out positives came back near the top."""
+class Seat:
+    """A scorer of the panel."""
 
-    held_out: int
-    top_share: float  # of the unlabelled nodes: what counts as near the top
-    by_model: int
-    by_pagerank: int
+    name: str
+    merit: float  # 0 by chance, and 1 if every held-out positive came first
+    weight: float
 
-    @property
-    def by_chance(self) -> float:
-        return self.held_out * self.top_share
 
-    @property
-    def beats_chance(self) -> bool:
-        """By more than two standard deviations of a random order."""
-        return self.by_model > self.by_chance + 2 * (self.by_chance * (1 - self.top_share)) ** 0.5
+@dataclass(frozen=True)
+class Why:
+    """What raised one node's logit most, and by how much."""
 
-    @property
-    def passed(self) -> bool:
-        return self.beats_chance and self.by_model > self.by_pagerank
-
-    def __str__(self) -> str:
-        if not self.beats_chance:
-            verdict = "The model is not clearly better than chance. Do not rely on this ranking."
-        elif not self.passed:
-            verdict = "The model beats chance, but does no better than PageRank."
-        else:
-            verdict = "The model does better than both."
-        return (
-            f"Of {self.held_out:,} known positives that were hidden from it, the model put "
-            f"{self.by_model:,} in the top {self.top_share:.0%}. Personalised PageRank put "
-            f"{self.by_pagerank:,} there, and chance would put {self.by_chance:.1f}. {verdict}"
-        )
+    features: list[tuple[str, float]]
+    neighbours: list[tuple[int, float]]
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    table: pd.DataFrame
+    table: pd.DataFrame  # its index is the nodes' numbers
     prior: Prior
     check: Check | None
     warnings: list[str]
+    panel: Sequence[Seat]  # empty unless the model is the blend
+    evidence: str  # whether the features, the edges or both did the work
+    reasons: Mapping[int, Why]
+
+    def within(self, budget: int | None) -> "Ranking":
+        """The known positives and the ``budget`` best of the open cases are those predicted."""
+        if budget is None:
+            return self
+        known = self.table["known_positive"].to_numpy() == 1
+        is_open = ~known & (np.asarray(self.table.get("known_negative", 0)) == 0)
+        picked = best_of(is_open, budget)
+        check = self.check and replace(self.check, top=max(1, int(picked.sum())))
+        return replace(self, table=self.table.assign(predicted=(known | picked) * 1), check=check)
+
+    @property
+    def prior_line(self) -> str:
+        prior = self.prior
+        if prior.source == UNKNOWN:
+            return f"Prior: cannot be estimated ({prior.low:.1%} to {prior.high:.0%} of all nodes)."
+        spread = "" if prior.low is None else f", likely {prior.low:.1%} to {prior.high:.1%}"
+        return f"Prior: {prior.value:.1%} of all nodes are positive ({prior.source}{spread})."
+
+
+def best_of(is_open: np.ndarray, budget: int) -> np.ndarray:
+    """Of nodes in ranked order, the first ``budget`` that are open."""
+    if isinstance(budget, bool) or not isinstance(budget, int | np.integer) or budget < 1:
+        raise PumgnnError(f"budget cannot be {str(budget)[:40]!r}: use a whole number from 1 up.")
+    return np.asarray(is_open & (is_open.cumsum() <= budget))

@@ -6,6 +6,8 @@ import numpy as np
 
 from pumgnn.results.metrics import Scores
 
+UNKNOWN = "unknown"  # a prior that could not be estimated. Its range is all that holds
+
 
 @dataclass(frozen=True)
 class Status:
@@ -21,7 +23,7 @@ class Prior:
     """The prior that a run uses, as a share of all training nodes."""
 
     value: float
-    source: str  # true, assumed, estimated or default
+    source: str  # true, assumed, estimated, default or unknown
     low: float | None = None  # an estimate's range
     high: float | None = None
     warning: str | None = None

@@ -1,7 +1,7 @@
 """Rank every node of a user's graph, and check the ranking on positives that were held out."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,90 +10,129 @@ from scipy.special import expit
 
 from pumgnn.config.settings import Settings
 from pumgnn.graphs.graph import Graph
-from pumgnn.graphs.problem import Problem
-from pumgnn.graphs.streams import Stream
 from pumgnn.graphs.task import Task, problem_with
-from pumgnn.learning.loop import Update, repeatable_arithmetic
-from pumgnn.methods.probe import pagerank_per_degree
+from pumgnn.learning.loop import repeatable_arithmetic
+from pumgnn.methods.leaks import leaking_features
+from pumgnn.methods.recommended import Blended, Recommended
 from pumgnn.pu.similarity import nearest
-from pumgnn.results.ranking import Check, Ranking
-from pumgnn.results.records import Epoch, Status
+from pumgnn.results.ranking import ROWS_EXPLAINED, Ranking, Why
+from pumgnn.results.records import UNKNOWN, Status
+from pumgnn.training import checking
 from pumgnn.training.training import Training
+from pumgnn.training.wording import Spokesman, feature_name
 
-_FEWEST_TO_HOLD_OUT = 6
-_FOLDS = 3
-_ONE_FOLD_FROM = 300  # positives: by then a third of them is sample enough
-_TOP_SHARE_RANGE = (0.05, 0.3)
+_ROWS_AT_ONCE = 4096
+_BACKWARD_EDGES = 2e8  # a network explains a node by a pass over the graph: this many edges in all
+_LEAKS_NAMED = 5
+
+Result = TypeVar("Result")
 
 
-def _progress(training: Training) -> Iterator[Status]:
-    for record in training:
-        if isinstance(record, Status):
-            yield record
-        elif isinstance(record, Epoch) and record.number % 10 == 1:
-            yield Status("Training", record.number / training.settings.epochs)
+def _between(
+    start: float, stop: float, stage: Generator[Status, None, Result]
+) -> Generator[Status, None, Result]:
+    """A stage's progress as a part of the whole."""
+    try:
+        while True:
+            status = next(stage)
+            yield Status(status.label, start + (stop - start) * status.share)
+    except StopIteration as done:
+        return done.value
 
 
 def rank(graph: Graph, settings: Settings) -> Iterator[Status | Ranking]:
     """Yields progress, and last the ranking."""
     assert graph.marked is not None
     problem = problem_with(graph, graph.marked)
-    folds = _held_out_folds(problem, settings.seed)
-    runs = 1 + len(folds)
-    model = Training(Task(problem, None), settings)
-    yield from (Status(status.label, status.share / runs) for status in _progress(model))
-    table, prior = _table(graph, problem, model.latest), model.prior
+    if isinstance(settings.prior, float):
+        problem.check_prior(settings.prior)
+    run = Training(Task(problem, None), settings)
+    heard, trained = (0.55, 0.88) if settings.method == "recommended" else (0.4, 0.55)
+    panel = yield from _between(0, heard, run.brief.panel())
+    yield from _between(heard, trained, run.progress())
+    yield Status("Looking for columns that repeat the label", trained)
+    leaks = [feature_name(graph, f) for f in leaking_features(problem)[:_LEAKS_NAMED]]
+    check = yield from _between(trained, 0.88, checking.checked(run, panel, leaks))
 
-    warnings = [prior.warning] if prior.warning else []
-    top_share = float(np.clip(problem.share_within_unlabelled(prior.value), *_TOP_SHARE_RANGE))
-    by_model = by_pagerank = 0
-    for part, held in enumerate(folds, 1):
-        known = graph.marked.copy()
-        known[held] = False
-        reduced = problem_with(graph, known)
-        model = Training(
-            Task(reduced, None), replace(settings, prior="true"), known_prior=prior.value
-        )
-        for status in _progress(model):
-            yield Status("Checking on held-out positives", (part + status.share) / runs)
-        pagerank = pagerank_per_degree(graph.adjacency, known[:, None].astype(np.float32))[:, 0]
-        by_model += _near_top(model.latest.logits, held, reduced, top_share)
-        by_pagerank += _near_top(pagerank, held, reduced, top_share)
-    if not folds:
+    logits = final_logits(run)
+    order = np.argsort(-logits, kind="stable")
+    short, whys = yield from _between(0.88, 0.98, _reasons(graph, run, order))
+    yield Status("Finding each node's most similar positive", 0.98)
+    table = _table(graph, run, logits, order).assign(reason=short[order])
+    if len(problem.cleared):
+        table["known_negative"] = np.isin(order, problem.cleared).astype(int)
+
+    warnings = [run.prior.warning] if run.prior.warning else []
+    if check is None:
         warnings.append(
-            f"Holding some out takes {_FEWEST_TO_HOLD_OUT} known positives, "
+            f"Holding some out takes {checking.FEWEST_TO_CHECK} known positives, "
             f"so this ranking is unchecked."
         )
-    check = Check(sum(map(len, folds)), top_share, by_model, by_pagerank) if folds else None
-    yield Ranking(table, prior, check, warnings)
+    if len(problem.cleared) and run.method.estimates_by is None:
+        warnings.append(
+            f"{run.method.label} trains on the known negatives as on any unlabelled node. They "
+            f"are put last all the same."
+        )
+    is_judged = check is not None and isinstance(run.latest.learner, Recommended)
+    seats, evidence = (checking.seats(panel), checking.evidence(panel)) if is_judged else ([], "")
+    yield Ranking(table, run.prior, check, warnings, seats, evidence, whys)
 
 
-def _held_out_folds(problem: Problem, seed: int) -> list[np.ndarray]:
-    count = len(problem.positive)
-    folds = np.array_split(Stream.HOLD_OUT.generator(seed).permutation(problem.positive), _FOLDS)
-    return [] if count < _FEWEST_TO_HOLD_OUT else folds if count < _ONE_FOLD_FROM else folds[:1]
+def final_logits(run: Training) -> np.ndarray:
+    """The known negatives come last."""
+    problem, logits = run.task.problem, run.latest.logits.copy()
+    if len(problem.cleared):
+        logits[problem.cleared] -= logits[problem.cleared].max() - min(logits.min(), 0) + 1
+    return logits
 
 
-def _near_top(scores: np.ndarray, held: np.ndarray, problem: Problem, share: float) -> int:
-    return int((scores[held] > np.quantile(scores[problem.unlabelled], 1 - share)).sum())
+def _reasons(
+    graph: Graph, run: Training, order: np.ndarray
+) -> Generator[Status, None, tuple[np.ndarray, dict[int, Why]]]:
+    """Each node's reason in short, and the top rows' in detail, with and without the known."""
+    problem, learner = run.task.problem, run.latest.learner
+    unknown = order[np.isin(order, problem.unlabelled)]
+    detailed = order[np.isin(order, [*order[:ROWS_EXPLAINED], *unknown[:ROWS_EXPLAINED]])]
+    if isinstance(learner, Blended):
+        rest, at_once = np.setdiff1d(order, detailed), _ROWS_AT_ONCE
+    else:
+        passes = max(20, int(_BACKWARD_EDGES / (graph.adjacency.nnz + 32 * graph.n_nodes)))
+        detailed = np.union1d(detailed[:passes], unknown[: min(passes, ROWS_EXPLAINED)])
+        rest, at_once = order[:0], max(4, passes // 20)
+    spokesman, short, whys = Spokesman(graph, learner), np.full(len(order), "", object), {}
+    blocks = [
+        (nodes[start : start + at_once], nodes is detailed)
+        for nodes in (detailed, rest)
+        for start in range(0, len(nodes), at_once)
+    ]
+    for done, (nodes, in_detail) in enumerate(blocks):
+        yield Status("Finding the reasons", done / len(blocks))
+        for node, why in spokesman.whys(nodes, in_detail):
+            short[node] = spokesman.in_short(why)
+            if in_detail:
+                whys[node] = why
+    short[problem.cleared] = "known negative"
+    return short, whys
 
 
-def _table(graph: Graph, problem: Problem, last: Update) -> pd.DataFrame:
+def _table(graph: Graph, run: Training, logits: np.ndarray, order: np.ndarray) -> pd.DataFrame:
     """A known positive's most similar known positive is itself."""
-    embedding = torch.from_numpy(last.embedding)
+    problem, embedding = run.task.problem, torch.from_numpy(run.latest.embedding)
     embedding = embedding - embedding.mean(0)  # or what all nodes share would dominate the cosine
     with repeatable_arithmetic():
         closest = problem.positive[nearest(embedding, embedding[problem.positive])[1]]
     closest[problem.positive] = problem.positive
-    order = np.argsort(-last.logits, kind="stable")
     ids = np.array([graph.node_id(node) for node in range(graph.n_nodes)], dtype=object)
+    known = np.isin(order, problem.positive)
+    predicted = known if run.prior.source == UNKNOWN else logits[order] > 0
     return pd.DataFrame(
         {
             "id": ids[order],
-            "score": expit(last.logits[order].astype(float)).round(8),
+            "score": expit(logits[order].astype(float)).round(8),
             "rank": np.arange(1, len(order) + 1),
-            "known_positive": np.isin(order, problem.positive).astype(int),
-            "predicted": (last.logits[order] > 0).astype(int),
+            "known_positive": known.astype(int),
+            "predicted": predicted.astype(int),
             "most_similar_positive": ids[closest[order]],
-        }
+        },
+        index=order,
     )

@@ -16,7 +16,9 @@ from pumgnn.config.settings import Settings, as_used, method_of
 from pumgnn.graphs.graph import Graph
 from pumgnn.learning.learner import Learner
 from pumgnn.learning.loop import repeatable_arithmetic
+from pumgnn.methods.panel.blend import causes_of
 from pumgnn.methods.preparation import Brief, prepare
+from pumgnn.methods.recommended import Blended
 from pumgnn.nn.passes import one_logit
 from pumgnn.nn.sparse import Input
 from pumgnn.results.records import Ending, Prior, Reasons
@@ -127,10 +129,24 @@ def _reasons(node: int, sources: np.ndarray, shares: np.ndarray, features: np.nd
     return Reasons(node, own, others, by_node, by_feature)
 
 
+def _of_blend(learner: Blended, nodes: np.ndarray) -> Iterator[Reasons]:
+    voices = learner.voices()
+    for batch in np.array_split(nodes, -(-len(nodes) // _AT_ONCE)):
+        causes = causes_of(voices, learner.table, batch)
+        features, around = causes.features, causes.neighbours
+        for row, node in enumerate(batch.tolist()):
+            own, heard = (slice(m.indptr[row], m.indptr[row + 1]) for m in (features, around))
+            by_feature = np.bincount(features.indices[own], features.data[own])
+            itself = by_feature.sum() + causes.of_its_links[row]
+            sources, shares = [node, *around.indices[heard]], [itself, *around.data[heard]]
+            yield _reasons(node, np.array(sources), np.array(shares), by_feature)
+
+
 def reasons_within(learner: Learner, nodes: Sequence[int], seconds: float) -> Iterator[Reasons]:
     """For as many of the nodes as that much computing allows, and at least one."""
     deadline = time.process_time() + seconds
-    for reasons in Explainer(learner).explain(nodes):
+    blended = isinstance(learner, Blended) and _of_blend(learner, np.asarray(nodes))
+    for reasons in blended or Explainer(learner).explain(nodes):
         yield reasons
         if time.process_time() > deadline:
             return

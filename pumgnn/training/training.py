@@ -2,7 +2,7 @@
 
 import platform
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from pumgnn.graphs.task import Task, Truth, make_task
 from pumgnn.learning.loop import Update, optimise
 from pumgnn.methods.preparation import Brief, prepare
 from pumgnn.results.metrics import FIGURES, Scores, evaluate
-from pumgnn.results.records import Epoch, Prior, Record
+from pumgnn.results.records import Epoch, Prior, Record, Status
 
 _POOL_EPOCHS = 50  # pool_precision is the mean over this many last epochs
 
@@ -85,6 +85,14 @@ class Training:
             test = _scores_on(truth.test, update.logits, truth)
         risk = (step.minimise if step.risk is None else step.risk).item()
         return Epoch(update.epoch, risk, step.terms, step.pool, precision, test)
+
+    def progress(self) -> Generator[Status, None, None]:
+        """Trains, and tells only how far it is."""
+        for record in self:
+            if isinstance(record, Status):
+                yield Status(record.label)
+            elif isinstance(record, Epoch) and record.number % 3 == 1:
+                yield Status("Training", record.number / self.settings.epochs)
 
     def finish(self) -> Self:
         for _ in self:

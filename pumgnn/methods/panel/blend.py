@@ -58,6 +58,7 @@ class Causes:
     neighbours: sp.csr_array
     figures: np.ndarray  # in the order of ``figures_of``
     is_high: np.ndarray  # whether each figure is above average
+    of_its_links: np.ndarray  # the sum of the figures that no feature went into
 
 
 def figures_of(table: Table) -> list[tuple[str, int | None, int]]:
@@ -96,4 +97,5 @@ def causes_of(voices: Sequence[Voice], table: Table, nodes: np.ndarray) -> Cause
     neighbours.data[neighbours.indices == np.repeat(nodes, np.diff(neighbours.indptr))] = 0
     named = [column for *_, column in figures_of(table)]
     figures = np.column_stack([ledger.columns[:, named], place])
-    return Causes(features, neighbours, figures, ledger.rows[:, named] > 0)
+    of_its_links = ledger.columns[:, table.roles].sum(axis=1) + place
+    return Causes(features, neighbours, figures, ledger.rows[:, named] > 0, of_its_links)

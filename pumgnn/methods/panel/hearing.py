@@ -1,5 +1,6 @@
 """Each scorer is trained on folds, and judged on the known positives that it did not see."""
 
+import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -18,7 +19,8 @@ from pumgnn.results.merit import merit_of
 from pumgnn.results.records import Status
 
 FOLDS = 5
-_LUCK = 0.5  # how far one positive's merit strays. Differences within its standard error are shared
+_PAUSE_S = 0.5
+_LUCK = 0.35  # how far one positive's merit strays. Differences within its standard error are shared
 _LEAST_TEMPERATURE = 0.02  # near equals are worth averaging however sure their order is
 
 Result = TypeVar("Result")
@@ -83,9 +85,12 @@ def _thread_pools() -> Any:
 
 
 def reporting(work: Generator[None, None, Result] | Iterator[None], status: Status) -> Generator[Status, None, Result]:
-    """Does the work on one thread, so that sums keep their order, and says so at each pause."""
+    """Does the work on one thread, so that sums keep their order, and says so now and then."""
+    said_at = -_PAUSE_S
     while True:
-        yield status
+        if time.monotonic() - said_at >= _PAUSE_S:
+            yield status
+            said_at = time.monotonic()
         try:
             with _thread_pools().limit(limits=1):
                 next(work)

@@ -4,14 +4,14 @@ import numpy as np
 
 from pumgnn.graphs.streams import Stream
 from pumgnn.methods.panel.hearing import Panel
-from pumgnn.methods.prior import ROUGH_SHARE_IN_U, SHARE_RANGE, default_prior, few_positives
-from pumgnn.results.records import Prior
+from pumgnn.methods.prior import ROUGH_SHARE_IN_U, SHARE_RANGE, best_bin, default_prior, few_positives
+from pumgnn.results.records import UNKNOWN, Prior
 
 _RESAMPLES = 200
 _CAUTION = 4.0  # standard errors, since the best of many bins is picked
 _SHARPNESS = 12
-_APART_FROM = 0.87
-_SURE = 0.2  # the share of resamples that may fall short of it
+_APART_FROM = 0.88  # the separation that three resamples of four must reach
+_MOST_DISAGREEMENT = 1.5
 
 
 def _bins(positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -46,20 +46,24 @@ def estimate(panel: Panel, seed: int) -> Prior:
     problem = panel.table.problem
     if fallback := default_prior(problem):
         return fallback
-    positive, n_unlabelled = panel.held_out[0], len(problem.unlabelled)
-    share = share_in_u(positive, n_unlabelled)
+    positive, others = panel.held_out
+    share = share_in_u(positive, len(others))
     samples = Stream.PRIOR.generator(seed).choice(positive, (_RESAMPLES, len(positive)))
-    shares = [share_in_u(sample, n_unlabelled) for sample in samples]
-    low, high = min(share, np.quantile(shares, 0.05)), max(share, np.quantile(shares, 0.95))
-    apart = np.quantile([separation(sample, share) for sample in samples], _SURE)
-    if apart < _APART_FROM:
-        least, most = problem.labelled_share, problem.prior_from(float(high))
+    shares = [share_in_u(sample, len(others)) for sample in samples]
+    low, high = np.quantile(shares, [0.05, 0.95])
+    at_least, apart = np.quantile(list(map(separation, samples, shares)), [0.25, 0.5]).clip(0, 1)
+    # Garg et al.'s wider bin is steadier, but runs high where the class is rare.
+    wider = np.clip(best_bin(positive, others), share / _MOST_DISAGREEMENT, share * _MOST_DISAGREEMENT)
+    if at_least < _APART_FROM:
+        least, most = problem.labelled_share, problem.prior_from(min(1, max(high, wider)))
         warning = (
             f"The prior cannot be estimated: the known positives do not stand apart from the other "
             f"nodes. All that holds is that it lies between {least:.1%} and {most:.0%}."
         )
-        return Prior(problem.prior_from(min(share, ROUGH_SHARE_IN_U)), "unknown", least, most, warning)
+        assumed = problem.prior_from(min(float(wider), ROUGH_SHARE_IN_U))
+        return Prior(assumed, UNKNOWN, least, float(most), warning)
     # Negatives that look like positives count as such, the more the less the two stand apart.
-    low = min(low, share * np.clip(1 - 5 * (1 - separation(positive, share)), 0.5, 1))
-    value, low, high = (problem.prior_from(float(each)) for each in (share, low, high))
+    share = np.clip((share + wider) / 2 * (2 * apart - 1), *SHARE_RANGE)
+    low = min(low, share * max(0.5, 1 - 10 * (1 - apart)))
+    value, low, high = (problem.prior_from(float(each)) for each in (share, low, max(high, share)))
     return Prior(value, "estimated", low, high, few_positives(problem))

@@ -36,9 +36,10 @@ _ALONG = {
 def scorers_for(table: Table, restart: float, seed: int) -> list[Scorer]:
     """The network comes first."""
     own = EDGES if table.problem.structural else FEATURES
+    ahead = 1 if table.problem.structural else 3  # it alone reads every feature as it is
     two_steps = partial(diffusion.spread, kind=diffusion.SharedNeighbours)
     return [
-        Scorer(NETWORK, BOTH, partial(network.train, restart=restart, seed=seed), 3, cost=20),
+        Scorer(NETWORK, BOTH, partial(network.train, restart=restart, seed=seed), ahead, cost=20),
         TREES,
         LINEAR,
         Scorer("Sparse linear", BOTH, linear.on_few_columns),

@@ -90,11 +90,11 @@ class Table:
             self.means.append(Mean(whose, columns, step, source))
             blocks.append(step @ source)
 
-        add_mean("neighbours'", self.steps["plain"], own)
-        add_mean("wider circle's", self.steps["plain"], blocks[-1])
+        add_mean("among neighbours", self.steps["plain"], own)
+        add_mean("two steps away", self.steps["plain"], blocks[-1])
         for name, step in self.steps.items():
             if name != "plain":
-                add_mean(f"{name} neighbours'", step, own)
+                add_mean(f"along {name} links", step, own)
                 yield
         roles = structure.roles(problem)
         yield

@@ -1,0 +1,105 @@
+"""How a ranking did on known positives that were hidden from it, and what that promises."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv
+
+from pumgnn.results.merit import merit_of, merits
+
+_CLEARLY = 2.33  # standard errors: luck gets that far once in a hundred
+
+
+@dataclass(frozen=True)
+class Finds:
+    """New positives in the top of the list. The range is meant to hold nine times in ten."""
+
+    expected: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """The arrays hold each held-out positive's percentile among the unlabelled nodes."""
+
+    model: np.ndarray
+    yardsticks: Mapping[str, np.ndarray]
+    n_unlabelled: int
+    hidden: Finds  # the positives among them
+    is_counted: bool  # False where the prior is not known, so that only ``hidden.high`` holds
+    top: int  # how many of the unlabelled nodes would be looked at
+    leaks: Sequence[str] = ()  # the columns that give the label away
+
+    def _hits(self, percentiles: np.ndarray) -> int:
+        return int((percentiles > 1 - self.top / self.n_unlabelled).sum())
+
+    def finds(self, percentiles: np.ndarray) -> Finds:
+        """Hidden positives reach the top as often as the held-out ones did."""
+        hits, count = self._hits(percentiles), len(percentiles)
+        low, high = betaincinv(hits + 0.5, count - hits + 0.5, [0.1, 0.95])
+        shares = (hits / count, low if hits else 0, high if hits < count else 1)
+        totals = (self.hidden.expected, self.hidden.low, self.hidden.high)
+        return Finds(*(min(self.top, s * n) for s, n in zip(shares, totals, strict=True)))
+
+    def lift(self, percentiles: np.ndarray) -> float:
+        """How many times as many finds as by chance. It takes no prior."""
+        return self._hits(percentiles) / len(percentiles) * self.n_unlabelled / self.top
+
+    @property
+    def by_chance(self) -> float:
+        return self.hidden.expected * self.top / self.n_unlabelled
+
+    @property
+    def best_yardstick(self) -> str:
+        stood = self.yardsticks
+        return max(stood, key=lambda name: (self._hits(stood[name]), merit_of(stood[name])))
+
+    @property
+    def beats_chance(self) -> bool:
+        luck = merits(np.linspace(0, 1, 1001)).std() / len(self.model) ** 0.5
+        return merit_of(self.model) > _CLEARLY * luck and self.lift(self.model) > 1
+
+    @property
+    def lead(self) -> int:
+        """Over the best yardstick, on the same positives: 1, −1, or 0 if luck could explain it."""
+        gaps = merits(self.model) - merits(self.yardsticks[self.best_yardstick])
+        is_clear = abs(gaps.mean()) > _CLEARLY * gaps.std() / len(gaps) ** 0.5
+        return int(np.sign(gaps.mean())) if is_clear else 0
+
+    @property
+    def passed(self) -> bool:
+        return not self.leaks and self.beats_chance and self.is_counted and self.lead >= 0
+
+    @property
+    def promise(self) -> str:
+        name, finds = self.best_yardstick, self.finds(self.model)
+        opening = f"Judged on {len(self.model):,} held-out positives, the top {self.top:,}"
+        if not self.is_counted:
+            return (
+                f"{opening} should hold {self.lift(self.model):.1f} times as many new positives "
+                f"as chance would give, and at most {finds.high:,.0f}. The best yardstick, {name}, "
+                f"reaches {self.lift(self.yardsticks[name]):.1f} times."
+            )
+        return (
+            f"{opening} should hold about {finds.expected:,.0f} new positives ({finds.low:,.0f} to "
+            f"{finds.high:,.0f}). Chance would give {self.by_chance:,.0f}, and the best yardstick, "
+            f"{name}, {self.finds(self.yardsticks[name]).expected:,.0f}."
+        )
+
+    @property
+    def verdict(self) -> str:
+        if not self.beats_chance:
+            return "The model is not clearly better than chance. Do not rely on this ranking."
+        against = {1: "and the yardstick", 0: "and is level with the yardstick"}
+        said = f"The model beats chance {against.get(self.lead, 'but trails the yardstick')}."
+        return said if self.is_counted else f"{said} Give the prior to learn how many that is."
+
+    def __str__(self) -> str:
+        if self.leaks:
+            return (
+                f"This ranking cannot be checked: {', '.join(map(repr, self.leaks))} singles out "
+                f"the known positives, so it may only repeat the label. Leave it out and rank again."
+            )
+        return f"{self.promise} {self.verdict}"
