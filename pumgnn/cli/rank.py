@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pumgnn.cli import own_graph
-from pumgnn.cli.options import add_setting
+from pumgnn.cli.options import add_setting, positive_integer
 from pumgnn.config.datasets import OWN_GRAPH
 from pumgnn.config.settings import Settings
 from pumgnn.errors import PumgnnError
@@ -26,6 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="The share of positives among all nodes. Default: estimate.",
     )
     add_setting(parser, "seed")
+    parser.add_argument(
+        "--budget",
+        type=positive_integer,
+        metavar="COUNT",
+        help="How many nodes you can check. That many new ones are predicted, whatever the prior.",
+    )
 
 
 def _check_destination(out: Path, inputs: list[Path]) -> None:
@@ -45,22 +51,29 @@ def run(options: argparse.Namespace) -> int:
     graph = own_graph.read(options, complete=False)
 
     from pumgnn.results.ranking import Ranking
+    from pumgnn.results.records import UNKNOWN
     from pumgnn.tables.export import to_csv, to_xlsx
     from pumgnn.training.rank import rank
 
     with tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False) as bar:
         for item in rank(graph, settings):
             if isinstance(item, Ranking):
-                ranking = item
+                ranking = item.within(options.budget)
             else:
                 bar.set_description(item.label, refresh=bar.desc != f"{item.label}: ")
                 bar.update(max(0, item.share - bar.n))
     export = to_xlsx if options.out.suffix.lower() == ".xlsx" else to_csv
     write_atomically(options.out, export(ranking.table))
 
-    prior = ranking.prior
-    spread = "" if prior.low is None else f", likely {prior.low:.1%} to {prior.high:.1%}"
-    print(f"Prior: {prior.value:.1%} of all nodes are positive ({prior.source}{spread}).")
+    print(ranking.prior_line)
+    if ranking.prior.source == UNKNOWN and not options.budget:
+        print("So no new node is predicted. Say how many you can check with --budget.")
+    if ranking.panel:
+        width = max(len(seat.name) for seat in ranking.panel)
+        print(f"{'Scorer':{width}}  Held-out merit  Weight")
+        for seat in ranking.panel:
+            print(f"{seat.name:{width}}  {seat.merit:14.2f}  {seat.weight:6.0%}")
+        print(ranking.evidence)
     if ranking.check:
         print(ranking.check)
     for warning in ranking.warnings:

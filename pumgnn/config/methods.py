@@ -157,7 +157,7 @@ _ROWS = (
     _of_the_panel("trees", "Trees", "alone:trees",
                   "Random trees on a node's features beside its neighbourhood's. No epochs."),
     _of_the_panel("linear", "Linear", "alone:linear",
-                  "Logistic regression on a node's features beside its neighbourhood's. No epochs."),
+                  "Logistic regression on the columns that the trees get. No epochs."),
     _of_the_panel("pagerank", "PageRank", "alone:pagerank",
                   "Spreads from the known positives, and reads no features. No epochs."),
     *(row for x in ("gcn", "gat", "mlp", "sage") for row in _on_backbone(x)),

@@ -67,7 +67,7 @@ def digits() -> Graph:
     """scikit-learn's 8 × 8 digits, each linked to the five that look most like it."""
     from sklearn.datasets import load_digits
 
-    from pumgnn.graphs.derived import nearest_neighbour_graph
+    from pumgnn.graphs.neighbours import nearest_neighbour_graph
 
     data = load_digits()
     return Graph(

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from pumgnn.graphs.matrices import Features, degrees, row_normalised, undirected, unit_rows
+from pumgnn.graphs.matrices import degrees, row_normalised, unit_rows
 
 _SIGNALS = 64
 _WALK_LENGTHS = (24, 96)
@@ -11,15 +11,6 @@ _NODES_PER_DIRECTION = 16
 _ROUNDS, _STEPS_PER_ROUND = 4, 4
 _WEIGHT_OF_WALKS = 0.5
 _BLURRED_BELOW = 8  # directions
-
-
-def nearest_neighbour_graph(features: Features, k: int = 10) -> sp.csr_array:
-    from sklearn.neighbors import NearestNeighbors
-
-    n_nodes = features.shape[0]
-    k = min(k, max(1, n_nodes // 10))
-    nearest = NearestNeighbors(n_neighbors=k).fit(features).kneighbors(return_distance=False)
-    return undirected(np.repeat(np.arange(n_nodes), k), nearest.ravel(), n_nodes)
 
 
 def spectral_features(adjacency: sp.csr_array) -> np.ndarray:

@@ -80,7 +80,9 @@ def default_prior(problem: Problem) -> Prior | None:
 def few_positives(problem: Problem) -> str | None:
     if (count := len(problem.positive)) >= FEWEST_TO_TRUST:
         return None
-    return f"{count} known positives are too few to trust the estimated prior. It tends to run high."
+    return (
+        f"{count} known positives are too few to trust the estimated prior. It tends to run high."
+    )
 
 
 def estimate_prior(probe: Probe, seed: int) -> Prior:

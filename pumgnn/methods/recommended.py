@@ -40,7 +40,7 @@ class Recommended(Blended, SelfTaught):
     def __init__(self, panel: Panel, settings: Settings, prior: float) -> None:
         problem = panel.table.problem
         SelfTaught.__init__(self, Probe(problem, panel.restart), settings, prior)
-        self.table, weights = panel.table, panel.weights.copy()
+        self.panel, self.table, weights = panel, panel.table, panel.weights.copy()
         self._weight = _OF_THE_LAST_NETWORK * weights[0]
         weights[0] -= self._weight
         self._settled = [

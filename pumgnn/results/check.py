@@ -100,6 +100,6 @@ class Check:
         if self.leaks:
             return (
                 f"This ranking cannot be checked: {', '.join(map(repr, self.leaks))} singles out "
-                f"the known positives, so it may only repeat the label. Leave it out and rank again."
+                f"the known positives, so it may repeat the label. Leave it out and rank again."
             )
         return f"{self.promise} {self.verdict}"

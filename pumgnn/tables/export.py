@@ -1,7 +1,9 @@
 """Tables for download, in which a user's text stays text."""
 
+import codecs
 import io
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -25,6 +27,16 @@ def defused(table: pd.DataFrame) -> pd.DataFrame:
 
 def to_csv(table: pd.DataFrame) -> bytes:
     return str(defused(table).to_csv(index=False, lineterminator="\r\n")).encode()
+
+
+def to_marked_csv(table: pd.DataFrame) -> bytes:
+    """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
+    return codecs.BOM_UTF8 + to_csv(table)
+
+
+def first_defused(ids: Iterable[str]) -> str | None:
+    """The first id that a CSV file gives an apostrophe, if any."""
+    return next((text for text in ids if _as_text(text) != text), None)
 
 
 def to_xlsx(table: pd.DataFrame) -> bytes:

@@ -35,7 +35,9 @@ def checked(run: Training, panel: Panel, leaks: list[str]) -> Generator[Status, 
     is_counted, hidden = prior.source not in (UNKNOWN, "default"), _hidden(problem, prior)
     n_open = len(problem.unlabelled)
     share = np.clip(hidden.expected / n_open, *_TOP_SHARE_RANGE)
-    top = max(round(n_open * (share if is_counted else _TOP_SHARE_WITHOUT_PRIOR)), min(10, n_open // 3), 1)
+    top = max(
+        round(n_open * (share if is_counted else _TOP_SHARE_WITHOUT_PRIOR)), min(10, n_open // 3), 1
+    )
     return Check(stood, yardsticks, n_open, hidden, is_counted, top, leaks)
 
 
@@ -45,7 +47,9 @@ def _hidden(problem: Problem, prior: Prior) -> Finds:
     return Finds(*(problem.share_within_unlabelled(p) * len(problem.unlabelled) for p in priors))
 
 
-def _retrained(run: Training, panel: Panel) -> Generator[Status, None, tuple[np.ndarray, np.ndarray]]:
+def _retrained(
+    run: Training, panel: Panel
+) -> Generator[Status, None, tuple[np.ndarray, np.ndarray]]:
     """Trains again on the panel's folds. Returns percentiles, and which positives they are of."""
     problem, folds = run.task.problem, panel.folds
     count = min(folds.count, -(-_ENOUGH_HELD_OUT * folds.count // len(problem.positive)))
@@ -66,7 +70,12 @@ def _retrained(run: Training, panel: Panel) -> Generator[Status, None, tuple[np.
 def seats(panel: Panel) -> list[Seat]:
     """The heaviest first."""
     pairs = zip(panel.members, panel.weights, strict=True)
-    all_seats = [Seat(each.scorer.name, merit_of(each.positive), float(w)) for each, w in pairs]
+    all_seats = [
+        Seat(
+            each.scorer.name, merit_of(each.positive) if panel.folds.hold_out else np.nan, float(w)
+        )
+        for each, w in pairs
+    ]
     return sorted(all_seats, key=lambda seat: -seat.weight)
 
 

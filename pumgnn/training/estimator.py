@@ -12,9 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 from pumgnn.config.datasets import OWN_GRAPH
 from pumgnn.config.methods import Part
 from pumgnn.config.settings import Settings, method_of
-from pumgnn.errors import PumgnnError
-from pumgnn.graphs.convert import as_array, convert
+from pumgnn.graphs.convert import labelled, rows_of
 from pumgnn.graphs.task import Task, problem_with
+from pumgnn.methods.recommended import Recommended
+from pumgnn.results.ranking import best_of
+from pumgnn.results.records import UNKNOWN
+from pumgnn.training.checking import seats
+from pumgnn.training.rank import final_logits
 from pumgnn.training.training import Training
 
 
@@ -33,6 +37,9 @@ class PUNodeClassifier(BaseEstimator):
     Attributes:
         nodes_: the nodes' names, or their row numbers.
         prior_: the prior that was used.
+        prior_source_: "assumed", "estimated", "default", or "unknown" where it cannot be estimated.
+        prior_range_: an estimate's range, or the bounds of an unknown prior. Otherwise None.
+        panel_: for ``recommended``, each scorer's held-out merit and weight, by name.
     """
 
     def __init__(
@@ -58,6 +65,7 @@ class PUNodeClassifier(BaseEstimator):
         y: Any = None,
         *,
         positives: Iterable[Hashable] | None = None,
+        negatives: Iterable[Hashable] | None = None,
         edges: Any = None,
     ) -> Self:
         """Train on all nodes.
@@ -67,6 +75,7 @@ class PUNodeClassifier(BaseEstimator):
                 the node attribute "x", a nodes × features array, or None for edges alone.
             y: one value a node: 1 or True for a known positive; 0, −1, False or NaN otherwise.
             positives: in place of ``y``, the known positive nodes.
+            negatives: nodes that were checked and cleared. A 0 in ``y`` only means unlabelled.
             edges: for an array, node numbers (2 × E or E × 2) or a sparse adjacency matrix.
                 Without any, each node is linked to its nearest neighbours.
         """
@@ -75,14 +84,22 @@ class PUNodeClassifier(BaseEstimator):
         }
         settings = Settings(dataset=OWN_GRAPH, **given)
         method = method_of(settings).with_parts(model=self.model)
-        graph, names = convert(X, edges)
-        rows = {name: row for row, name in enumerate(names)}
-        task = Task(problem_with(graph, _known(y, positives, rows)), None)
-        done = Training(task, settings, method).finish()
-        if done.prior.warning:
-            warnings.warn(done.prior.warning, stacklevel=2)
-        self.nodes_, self.prior_, self.classes_ = names, done.prior.value, np.array([0, 1])
-        self._rows, self._logits, self._embedding = rows, done.latest.logits, done.latest.embedding
+        graph, names = labelled(X, y, positives=positives, negatives=negatives, edges=edges)
+        assert graph.marked is not None
+        done = Training(Task(problem_with(graph, graph.marked), None), settings, method).finish()
+        prior, learner, logits = done.prior, done.latest.learner, final_logits(done)
+        if prior.warning:
+            warnings.warn(prior.warning, stacklevel=2)
+        if prior.source == UNKNOWN:  # so it calls no more nodes than are known to be positive
+            logits -= np.sort(logits)[-graph.marked.sum() - 1]
+        self.nodes_, self.prior_, self.classes_ = names, prior.value, np.array([0, 1])
+        self.prior_source_ = prior.source
+        self.prior_range_ = None if prior.low is None else (prior.low, prior.high)
+        panel = seats(learner.panel) if isinstance(learner, Recommended) else []
+        self.panel_ = {seat.name: {"merit": seat.merit, "weight": seat.weight} for seat in panel}
+        self._rows = {name: row for row, name in enumerate(names)}
+        self._logits, self._embedding, self._known = logits, done.latest.embedding, graph.marked
+        self._open = ~graph.marked if graph.cleared is None else ~(graph.marked | graph.cleared)
         return self
 
     def decision_function(self, nodes: Iterable[Hashable] | None = None) -> np.ndarray:
@@ -95,9 +112,16 @@ class PUNodeClassifier(BaseEstimator):
         scores = expit(self.decision_function(nodes).astype(float))
         return np.column_stack([1 - scores, scores])
 
-    def predict(self, nodes: Iterable[Hashable] | None = None) -> np.ndarray:
-        """1 or 0 for each node."""
-        return (self.decision_function(nodes) > 0).astype(int)
+    def predict(
+        self, nodes: Iterable[Hashable] | None = None, *, budget: int | None = None
+    ) -> np.ndarray:
+        """1 or 0 for each node. With a ``budget``, 1 for the known positives and that many more."""
+        rows = self._rows_of(nodes)
+        if budget is None:
+            return (self._logits[rows] > 0).astype(int)
+        order, called = np.argsort(-self._logits, kind="stable"), self._known.astype(int)
+        called[order[best_of(self._open[order], budget)]] = 1
+        return called[rows]
 
     def embed(self, nodes: Iterable[Hashable] | None = None) -> np.ndarray:
         """nodes × width: the last layer's output."""
@@ -106,32 +130,4 @@ class PUNodeClassifier(BaseEstimator):
 
     def _rows_of(self, nodes: Iterable[Hashable] | None) -> np.ndarray:
         check_is_fitted(self)
-        return np.arange(len(self._rows)) if nodes is None else _look_up(nodes, self._rows)
-
-
-def _look_up(nodes: Any, rows: dict[Hashable, int]) -> np.ndarray:
-    names = nodes.tolist() if hasattr(nodes, "tolist") else list(nodes)
-    if len(names) == len(rows) and all(isinstance(name, bool) for name in names):
-        return np.flatnonzero(names)
-    for name in names:
-        if not isinstance(name, Hashable) or name not in rows:
-            raise PumgnnError(f"{str(name)[:40]} is not a node of the graph.")
-    return np.array([rows[name] for name in names], dtype=int)
-
-
-def _known(y: Any, positives: Iterable[Hashable] | None, rows: dict[Hashable, int]) -> np.ndarray:
-    if (y is None) == (positives is None):
-        raise PumgnnError(
-            "Give either y, with a value for each node, or positives, a list of nodes."
-        )
-    if positives is not None:
-        return np.isin(np.arange(len(rows)), _look_up(positives, rows))
-    marks = as_array(y)
-    if marks.shape != (len(rows),):
-        raise PumgnnError(
-            f"y must have one value for each of the {len(rows)} nodes. For a list of nodes, "
-            f"use positives=."
-        )
-    if marks.dtype.kind not in "biuf" or not np.isin(np.nan_to_num(marks), (1, 0, -1)).all():
-        raise PumgnnError("y must be 1 for a known positive, and 0, −1 or NaN for any other node.")
-    return np.asarray(marks == 1)
+        return np.arange(len(self._rows)) if nodes is None else rows_of(nodes, self._rows)

@@ -60,7 +60,9 @@ class Spokesman:
         figures = sp.csr_array(causes.figures.clip(0))
         for row, node in enumerate(nodes.tolist()):
             own = [(self._own(node, f), part) for f, part in _largest(causes.features, row, count)]
-            own += [(self._figure(causes, row, f), part) for f, part in _largest(figures, row, count)]
+            own += [
+                (self._figure(causes, row, f), part) for f, part in _largest(figures, row, count)
+            ]
             own.sort(key=lambda cause: -cause[1])
             yield node, Why(own[:_SHOWN], _largest(causes.neighbours, row, count))
 

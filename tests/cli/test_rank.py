@@ -11,7 +11,6 @@ from pumgnn.graphs import loading
 from pumgnn.graphs.matrices import edge_list
 from pumgnn.methods.probe import pagerank_per_degree
 from pumgnn.results.metrics import average_precision
-from pumgnn.results.ranking import Check
 
 
 @pytest.fixture
@@ -39,12 +38,13 @@ def test_the_sample_accounts(rank, samples):
         "known_positive",
         "predicted",
         "most_similar_positive",
+        "reason",
     ]
     assert sorted(table["id"]) == sorted(truth.index) and list(table["rank"]) == list(range(1, 61))
     assert table["score"].is_monotonic_decreasing and table["score"].between(0, 1).all()
     assert set(table["most_similar_positive"]) == set(table["id"][table["known_positive"] == 1])
     assert truth[table["id"][table["known_positive"] == 0].head(11)].sum() >= 9
-    assert "By default, 10%" in said and "PageRank" in said
+    assert "By default, 10%" in said and "best yardstick" in said and "Held-out merit" in said
 
 
 def test_two_positives_and_ids_that_look_like_formulas(rank, command, tmp_path):
@@ -78,10 +78,10 @@ def test_an_input_is_never_overwritten_and_a_failure_keeps_the_old_output(
     assert out.read_text() == "earlier"
 
 
-def test_the_check_says_plainly_when_the_model_is_no_better():
-    assert "no better than PageRank" in str(Check(30, 0.1, 20, 20))
-    assert "not clearly better than chance" in str(Check(30, 0.1, 4, 2))
-    assert Check(30, 0.1, 21, 20).passed
+def test_a_budget_is_how_many_new_nodes_are_predicted(rank, samples):
+    table, said = rank(samples / "nodes.csv", samples / "edges.csv", "--budget", 4)
+    new = table[table["known_positive"] == 0]
+    assert list(new["predicted"]) == [1] * 4 + [0] * 49 and "the top 4 should" in said
 
 
 @pytest.mark.slow

@@ -77,7 +77,7 @@ def test_a_users_eq_10_and_eq_5_give_the_built_in_run():
 @pytest.mark.parametrize("method", [name for name, m in METHODS.items() if m.backbone == "gcn"])
 def test_every_method_takes_a_model_or_refuses(method):
     settings = replace(SMALL, method=method, epochs=2)
-    if method in ("recommended", "mixup-conv") or METHODS[method].fixed:
+    if not METHODS[method].replaceable:
         with pytest.raises(PumgnnError, match="tied to a network of its own"):
             pumgnn.run(settings, model=SGConv)
     else:

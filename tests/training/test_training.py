@@ -30,7 +30,10 @@ def figures(**settings):
 def test_hidden_labels_change_no_weight(method):
     graph = loading.load("synthetic")
     settings = Settings(
-        dataset="synthetic", method=method, epochs=45 if method == "recommended" else 6, prior=0.3
+        dataset="synthetic",
+        method=method,
+        epochs=45 if method in ("recommended", "propagated") else 6,
+        prior=0.3,
     )
     task = make_task(graph, settings)
     scrambled = replace(

@@ -44,7 +44,9 @@ class Voice:
         """For each node, the logit that a unit of score has gained it over a middling node."""
         middle = np.median(self.scores[self.unlabelled])
         gained, way = self.logits - self.logits_for(middle), self.scores - middle
-        return np.asarray(np.divide(gained, way, out=np.zeros(len(way)), where=way != 0), np.float32)
+        return np.asarray(
+            np.divide(gained, way, out=np.zeros(len(way)), where=way != 0), np.float32
+        )
 
 
 @dataclass(frozen=True, eq=False)

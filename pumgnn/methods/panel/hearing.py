@@ -20,7 +20,9 @@ from pumgnn.results.records import Status
 
 FOLDS = 5
 _PAUSE_S = 0.5
-_LUCK = 0.35  # how far one positive's merit strays. Differences within its standard error are shared
+_LUCK = (
+    0.35  # how far one positive's merit strays. Differences within its standard error are shared
+)
 _LEAST_TEMPERATURE = 0.02  # near equals are worth averaging however sure their order is
 
 Result = TypeVar("Result")
@@ -61,7 +63,7 @@ class Panel:
 
     @cached_property
     def held_out(self) -> tuple[np.ndarray, np.ndarray]:
-        """The blend's percentiles, of P and of U. No positive has a say in the weights that score it."""
+        """The blend's percentiles, of P and of U. No positive helps choose its own weights."""
         problem, folds = self.table.problem, self.folds
         blended = np.zeros((len(self.table.values), folds.count))
         for nodes, of_node, side in (
@@ -84,7 +86,9 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def reporting(work: Generator[None, None, Result] | Iterator[None], status: Status) -> Generator[Status, None, Result]:
+def reporting(
+    work: Generator[None, None, Result] | Iterator[None], status: Status
+) -> Generator[Status, None, Result]:
     """Does the work on one thread, so that sums keep their order, and says so now and then."""
     said_at = -_PAUSE_S
     while True:
@@ -113,7 +117,9 @@ def hear(
         status = Status(f"Trying a scorer: {scorer.name}", done + share * fold / folds.count)
         fits.append((yield from reporting(scorer.fit(table, part, rng), status)))
     scores = np.column_stack([scores for _, scores in fits])
-    return Heard(scorer, [model for model, _ in fits], scores.mean(axis=1), *folds.percentiles(scores))
+    return Heard(
+        scorer, [model for model, _ in fits], scores.mean(axis=1), *folds.percentiles(scores)
+    )
 
 
 def convene(problem: Problem, seed: int) -> Generator[Status, None, Panel]:

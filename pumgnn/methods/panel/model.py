@@ -29,7 +29,9 @@ class Ledger:
 
     def add_features(self, slopes: np.ndarray, weights: np.ndarray) -> None:
         """For features that are first multiplied by ``weights``, then by each node's slopes."""
-        self.features += weighed(sp.csr_array(self.table.problem.features[self.nodes]), slopes, weights)
+        self.features += weighed(
+            sp.csr_array(self.table.problem.features[self.nodes]), slopes, weights
+        )
 
 
 def weighed(matrix: sp.csr_array, left: np.ndarray, right: np.ndarray) -> sp.csr_array:
@@ -58,7 +60,9 @@ Fitting: TypeAlias = Generator[None, None, tuple[Model, np.ndarray]]
 Fit: TypeAlias = Callable[[Table, Problem, np.random.Generator], Fitting]
 
 
-def balanced(part: Problem, sample: np.ndarray, rng: np.random.Generator, most: int) -> tuple[np.ndarray, ...]:
+def balanced(
+    part: Problem, sample: np.ndarray, rng: np.random.Generator, most: int
+) -> tuple[np.ndarray, ...]:
     """Rows, targets and weights, with which P and this sample of U weigh the same.
 
     It takes at most ``most`` known positives, and as many known negatives.
@@ -66,6 +70,8 @@ def balanced(part: Problem, sample: np.ndarray, rng: np.random.Generator, most: 
     cleared, each = part.known_negatives()
     groups = [rng.permutation(part.positive)[:most], sample, rng.permutation(cleared)[:most]]
     totals = [len(part.positive), len(part.positive), each * len(cleared)]
-    weights = [np.full(len(g), total / max(1, len(g))) for g, total in zip(groups, totals, strict=True)]
+    weights = [
+        np.full(len(g), total / max(1, len(g))) for g, total in zip(groups, totals, strict=True)
+    ]
     rows = np.concatenate(groups)
     return rows, np.arange(len(rows)) < len(groups[0]), np.concatenate(weights)

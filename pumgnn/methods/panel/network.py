@@ -52,7 +52,9 @@ class Weights:
             ledger.add_edges(self.table.smoothing, self._above_usual, passed_on * worth)
 
 
-def train(table: Table, part: Problem, rng: np.random.Generator, restart: float, seed: int) -> Fitting:
+def train(
+    table: Table, part: Problem, rng: np.random.Generator, restart: float, seed: int
+) -> Fitting:
     learner = quick_learner(Probe(part, restart), seed)
     for update in optimise(learner):  # noqa: B007
         yield

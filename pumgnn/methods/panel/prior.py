@@ -1,10 +1,16 @@
-"""The prior from the blend's held-out scores, or only a bound where positives do not stand apart."""
+"""The prior from the blend's held-out scores, or a bound where positives do not stand apart."""
 
 import numpy as np
 
 from pumgnn.graphs.streams import Stream
 from pumgnn.methods.panel.hearing import Panel
-from pumgnn.methods.prior import ROUGH_SHARE_IN_U, SHARE_RANGE, best_bin, default_prior, few_positives
+from pumgnn.methods.prior import (
+    ROUGH_SHARE_IN_U,
+    SHARE_RANGE,
+    best_bin,
+    default_prior,
+    few_positives,
+)
 from pumgnn.results.records import UNKNOWN, Prior
 
 _RESAMPLES = 200
@@ -53,7 +59,9 @@ def estimate(panel: Panel, seed: int) -> Prior:
     low, high = np.quantile(shares, [0.05, 0.95])
     at_least, apart = np.quantile(list(map(separation, samples, shares)), [0.25, 0.5]).clip(0, 1)
     # Garg et al.'s wider bin is steadier, but runs high where the class is rare.
-    wider = np.clip(best_bin(positive, others), share / _MOST_DISAGREEMENT, share * _MOST_DISAGREEMENT)
+    wider = np.clip(
+        best_bin(positive, others), share / _MOST_DISAGREEMENT, share * _MOST_DISAGREEMENT
+    )
     if at_least < _APART_FROM:
         least, most = problem.labelled_share, problem.prior_from(min(1, max(high, wider)))
         warning = (

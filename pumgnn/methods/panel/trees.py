@@ -52,7 +52,10 @@ class Forest:
         for start, tree in zip(starts, self.trees, strict=False):
             forks = np.flatnonzero(tree.children_left >= 0)
             for children in (tree.children_left[forks], tree.children_right[forks]):
-                parent[start + children], column[start + children] = start + forks, tree.feature[forks]
+                parent[start + children], column[start + children] = (
+                    start + forks,
+                    tree.feature[forks],
+                )
         value = np.concatenate([tree.value.ravel() for tree in self.trees]).astype(np.float32)
         ends = at = np.flatnonzero(parent >= 0)
         entries = [(value[:0], at[:0], at[:0])]
@@ -75,7 +78,9 @@ class Forest:
         ledger.slopes[:, self.columns] += parts * rows / (rows**2 + _NEAR_AVERAGE)
 
 
-def _grow(table: Table, part: Problem, rng: np.random.Generator, columns: slice, count: int) -> Fitting:
+def _grow(
+    table: Table, part: Problem, rng: np.random.Generator, columns: slice, count: int
+) -> Fitting:
     from sklearn.tree import ExtraTreeRegressor
 
     size = np.clip(_SAMPLE_PER_POSITIVE * len(part.positive), *_SAMPLE_RANGE)

@@ -1,28 +1,26 @@
 """The Your data page, from the Rank button on."""
 
+import zlib
 from dataclasses import replace
 
 import streamlit as st
 
-from pumgnn.charts.basic import bar_chart
-from pumgnn.charts.style import PURPLE
+from pumgnn.config.comparison import Comparison
 from pumgnn.config.datasets import OWN_GRAPH
 from pumgnn.config.methods import METHODS
 from pumgnn.config.settings import SPECS, Settings, revision_of
 from pumgnn.graphs.graph import Graph
-from pumgnn.graphs.task import problem_with
 from pumgnn.jobs.lanes import Order
-from pumgnn.results.ranking import Ranking
+from pumgnn.results.ranking import ROWS_EXPLAINED, Ranking
+from pumgnn.results.records import UNKNOWN
 from pumgnn.tables import limits
-from pumgnn.tables.export import to_csv, to_xlsx
+from pumgnn.tables.export import defused, first_defused, to_marked_csv, to_xlsx
 from pumgnn.ui.runtime import shell, work
 from pumgnn.ui.runtime.session import current
+from pumgnn.ui.views import data_evidence, data_reasons
 from pumgnn.ui.views.data_upload import Upload
 from pumgnn.ui.widgets.controls import kept
-from pumgnn.ui.widgets.display import cards, notice, prior_card
-from pumgnn.ui.widgets.figures import show, show_table
-
-_ROWS_SHOWN = 1000
+from pumgnn.ui.widgets.display import notice, paragraph
 
 
 def draw(upload: Upload) -> None:
@@ -33,6 +31,7 @@ def draw(upload: Upload) -> None:
     request = f"{upload.key} {settings} {revision_of(settings)}"
     if asked.get("ranking") != request:
         work.follow("ranking", [])
+        work.follow("ranking-layout", [])
         st.button(
             "Rank the nodes",
             on_click=asked.update,
@@ -48,8 +47,8 @@ def draw(upload: Upload) -> None:
         if not work.wait_for(jobs, "Starting"):
             st.button("Cancel", on_click=asked.pop, args=("ranking", None))
         elif not work.show_failures("ranking") and jobs[0].state == "done":
-            _result(jobs[0].items[-1], graph)
-    _to_other_pages(graph)
+            _result(jobs[0].items[-1], graph, request)
+    _to_other_pages(graph, settings)
 
 
 def _settings() -> Settings:
@@ -74,61 +73,88 @@ def _settings() -> Settings:
     return Settings(dataset=OWN_GRAPH, method=method, prior=prior or "estimate", seed=seed)
 
 
-def _result(ranking: Ranking, graph: Graph) -> None:
-    assert graph.marked is not None
+def _result(whole: Ranking, graph: Graph, request: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        budget = kept(st.number_input, "rank-budget", None)(
+            "How many can you check?",
+            min_value=1,
+            step=10,
+            placeholder="As the prior has it",
+            width=220,
+            help="That many new nodes are predicted, and the check is for that many.",
+        )
+        hide_known = kept(st.toggle, "rank-hide", True)("Hide the known positives")
+    ranking = whole.within(budget)
     for warning in ranking.warnings:
         notice("warning", warning)
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        table = ranking.table
-        if kept(st.toggle, "rank-hide", True)("Hide the known positives"):
-            table = table[table["known_positive"] == 0]
-        score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")
-        show_table(
-            table.head(_ROWS_SHOWN),
-            column_config={"score": score},
-            alt="Nodes, most likely positive first",
+    if ranking.prior.source == UNKNOWN and budget is None:
+        notice("info", "So no new node is predicted. Fill in “How many can you check?” instead.")
+    if check := ranking.check:
+        notice("success" if check.passed else "warning", str(check))
+    node = _rows(ranking, hide_known, request)
+    _downloads(ranking)
+    data_reasons.draw(ranking, graph, node)
+    data_evidence.draw(ranking)
+
+
+def _rows(ranking: Ranking, hide_known: bool, request: str) -> int:
+    """Returns the node whose row is chosen, by default the first."""
+    table = ranking.table
+    table = table[table["known_positive"] == 0] if hide_known else table
+    shown = table.head(ROWS_EXPLAINED)
+    first = ["rank", "id", "score", "reason", "predicted"]
+    chosen = st.dataframe(
+        defused(shown),  # Streamlit's tables have a download button of their own
+        hide_index=True,
+        height=min(318, 35 * len(shown) + 38),
+        column_order=[*first, *(name for name in shown if name not in first)],
+        column_config={
+            "score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")
+        },
+        alt="Nodes, most likely positive first",
+        key=f"rank-rows-{hide_known}-{zlib.crc32(request.encode())}",
+        on_select="rerun",
+        selection_mode="single-cell",
+    ).selection.cells
+    lines = ["Click a row to see why it is there."]
+    if len(table) > len(shown):
+        lines.append(f"These are the first {len(shown):,} of {len(table):,}. A download has all.")
+    if odd := first_defused(ranking.table["id"]):
+        lines.append(
+            f"Here and in the CSV, an id such as {odd[:40]} is written as '{odd[:40]}, so that no "
+            f"spreadsheet runs it as a formula. The xlsx keeps it as it is."
         )
-        with st.container(horizontal=True):
-            st.download_button(
-                "Download the ranking",
-                lambda: to_csv(ranking.table),
-                "ranked.csv",
-                "text/csv",
-                on_click="ignore",
-                type="primary",
-            )
-            st.download_button(
-                "As xlsx", lambda: to_xlsx(ranking.table), "ranked.xlsx", on_click="ignore"
-            )
-    with right:
-        problem = problem_with(graph, graph.marked)
-        cards([prior_card(f"{ranking.prior.source.capitalize()} prior", ranking.prior, problem)])
-        if check := ranking.check:
-            found = [check.by_model, check.by_pagerank, check.by_chance]
-            bars = {f"In the top {check.top_share:.0%}": (found, PURPLE)}
-            show(
-                bar_chart(
-                    "Held-out positives found",
-                    ["Model", "PageRank", "Chance"],
-                    bars,
-                    top=check.held_out,
-                    height=230,
-                ),
-                "check",
-            )
-            notice("success" if check.passed else "warning", str(check))
+    paragraph(" ".join(lines), "aside")
+    return int(shown.index[chosen[0][0] if chosen else 0])
 
 
-def _to_other_pages(graph: Graph) -> None:
+def _downloads(ranking: Ranking) -> None:
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download the ranking",
+            lambda: to_marked_csv(ranking.table),
+            "ranked.csv",
+            "text/csv",
+            on_click="ignore",
+            type="primary",
+        )
+        st.download_button(
+            "As xlsx", lambda: to_xlsx(ranking.table), "ranked.xlsx", on_click="ignore"
+        )
+
+
+def _to_other_pages(graph: Graph, settings: Settings) -> None:
     st.header("Watch models learn on it")
     if graph.n_nodes > limits.NODES_ON_PAGES:
         notice("info", f"The live pages take up to {limits.NODES_ON_PAGES:,} nodes.")
         return
-    complete = kept(st.toggle, "complete", False)(
+    complete = kept(st.toggle, "rank-complete", False)(
         "My labels are complete: every other node is negative",
         help="Then it is a dataset like Cora: labels can be hidden, and F1 measured.",
     )
     if st.button("Open in Compare"):
         current().use_own_graph(replace(graph, complete=complete))
+        methods = tuple(dict.fromkeys([settings.method, "recommended", "pum-gcn"]))[:2]
+        shared = Settings(dataset=OWN_GRAPH, prior=settings.prior, seed=settings.seed)
+        current().switch_to(Comparison(shared, methods))
         st.switch_page(shell.page("compare"))
