@@ -5,6 +5,7 @@ reads the folder's ``.npz`` graphs, adds Wikipedia's birds, and writes ``ranking
 """
 
 import sys
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -53,6 +54,8 @@ def yardsticks(graph: Graph, known: np.ndarray) -> dict[str, np.ndarray]:
     own = np.column_stack([own, np.log1p(degrees(graph.adjacency))])
     table = standardised(np.hstack([own, step @ own, step @ (step @ own)]))
     linear = LogisticRegression(C=0.01, class_weight="balanced", max_iter=500).fit(table, known)
+    # Every tree draws every known positive, so those have no score. None is needed.
+    warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
     forest = ExtraTreesClassifier(
         200,
         min_samples_leaf=5,

@@ -1,11 +1,12 @@
 """One ranked node on the picture of its graph."""
 
+import html
+
 import numpy as np
 import pandas as pd
 
 from pumgnn.charts.chart import Chart
 from pumgnn.charts.figure import HIDDEN_AXIS, figure, marker
-from pumgnn.charts.nodes import node_label
 from pumgnn.charts.style import BLUE, GREY, NODE_LOOKS, ORANGE, Look
 from pumgnn.graphs.graph import Graph
 from pumgnn.graphs.layout import drawn_nodes
@@ -37,7 +38,7 @@ def place_chart(graph: Graph, positions: np.ndarray, node: int, raising: list[in
             "name": name,
             "x": points[nodes, 0].tolist(),
             "y": points[nodes, 1].tolist(),
-            "text": [node_label(graph, each) for each in nodes],
+            "text": [html.escape(graph.node_id(each)[:40]) for each in nodes],
             "hoverinfo": "text",
             "marker": look,
         }

@@ -44,4 +44,4 @@ def leaking_features(problem: Problem) -> list[int]:
         values = features[:, [index]]
         return np.ravel(values if isinstance(values, np.ndarray) else values.toarray())
 
-    return [int(index) for index in np.flatnonzero(filled >= fewest) if leaks(column(index))]
+    return [index for index in np.flatnonzero(filled >= fewest).tolist() if leaks(column(index))]

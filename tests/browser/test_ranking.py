@@ -1,0 +1,57 @@
+import codecs
+import io
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+IDS = [f"@user{n}" for n in range(90)]
+NODES = pd.DataFrame(
+    {
+        "id": IDS,
+        "size": [n % 7 + (n < 30) * 6 for n in range(90)],
+        "label": [int(n < 30 and n % 2 == 0) for n in range(90)],
+    }
+)
+EDGES = pd.DataFrame({"source": IDS[:-1], "target": IDS[1:]})
+
+
+def fill(page, label, text):
+    page.get_by_role("spinbutton", name=label).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_a_row_says_why_a_budget_is_kept_and_compare_gets_the_settings(visit):
+    page = visit("data")
+    for place, (role, table) in enumerate({"nodes": NODES, "edges": EDGES}.items()):
+        content = table.to_csv(index=False).encode()
+        file = {"name": f"{role}.csv", "mimeType": "text/csv", "buffer": content}
+        page.get_by_test_id("stFileUploader").nth(place).locator("input").set_input_files(file)
+        expect(page.get_by_text(f"{role}.csv, first rows")).to_be_visible()
+    fill(page, "Prior π", "0.33")
+    fill(page, "Seed", "7")
+    page.get_by_role("button", name="Rank the nodes").click()
+    expect(page.get_by_text("Its place in the graph").first).to_be_visible()
+    expect(page.get_by_text("is written as '@user")).to_be_visible()
+    expect(page.get_by_text("did the work")).to_be_visible()
+
+    first = page.locator(".why").inner_text()
+    rows = page.locator("[class*=st-key-rank-rows] .dvn-scroller")
+    rows.click(position={"x": 150, "y": 35 * 3.5})
+    expect(page.locator(".why")).not_to_have_text(first)
+
+    fill(page, "How many can you check?", "5")
+    expect(page.get_by_text("the top 5 should hold")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the ranking").click()
+    content = download.value.path().read_bytes()
+    table = pd.read_csv(io.BytesIO(content)).query("known_positive == 0")
+    assert content.startswith(codecs.BOM_UTF8) and table["predicted"].sum() == 5
+    expect(page.locator(".why")).to_contain_text(f"is number {table['rank'].iloc[2]}")
+
+    page.get_by_role("button", name="Open in Compare").click()
+    page.get_by_text("Run this yourself").click()
+    expect(page.get_by_text("--method recommended --seed 7").first).to_be_visible()
+    expect(page.locator(".card").filter(has_text="Assumed")).to_contain_text("33.0%")
