@@ -44,7 +44,7 @@ def _check_destination(out: Path, inputs: list[Path]) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    _check_destination(options.out, [path for path in (options.nodes, options.edges) if path])
+    _check_destination(options.out, own_graph.inputs(options))
     settings = Settings(
         dataset=OWN_GRAPH, method=options.method, prior=options.prior, seed=options.seed
     )

@@ -52,12 +52,6 @@ class Graph:
     def node_id(self, node: int) -> str:
         return str(node) if self.ids is None else self.ids[node]
 
-    def node_named(self, text: str) -> int | None:
-        if self.ids is not None:
-            return self.ids.index(text) if text in self.ids else None
-        is_node = text.isdecimal() and len(text) < 10 and int(text) < self.n_nodes
-        return int(text) if is_node else None
-
     def class_sizes(self) -> np.ndarray:
         if self.memberships is not None:
             return np.asarray(self.memberships.sum(axis=0))

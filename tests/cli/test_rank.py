@@ -70,6 +70,8 @@ def test_an_input_is_never_overwritten_and_a_failure_keeps_the_old_output(
     shutil.copy(samples / "nodes.csv", nodes)
     link.hardlink_to(nodes)
     assert "one of the inputs" in command("rank", "--nodes", nodes, "--out", link)[2]
+    listed = ("--known-positives", nodes, "--edges", samples / "edges.csv")
+    assert "one of the inputs" in command("rank", *listed, "--out", nodes)[2]
     out.write_text("earlier")
     assert (
         "needs known negatives"

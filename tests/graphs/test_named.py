@@ -34,13 +34,13 @@ def test_the_counts_are_those_of_the_source(load, name, nodes, edges, positive, 
 
 def test_an_article_has_a_decoded_title_and_all_its_categories(load):
     graph = load("wikipedia")
-    assert graph.node_named("Édouard Manet") is not None
-    assert graph.classes_of(graph.node_named("Bald Eagle")) == ["Birds", "Biology", "Science"]
+    assert "Édouard Manet" in graph.ids
+    assert graph.classes_of(graph.ids.index("Bald Eagle")) == ["Birds", "Biology", "Science"]
 
 
 def test_an_airport_has_a_readable_name_and_its_place_on_the_map(load):
     graph = load("airports")
-    rio = graph.node_named("Rio De Janeiro (GIG)")
+    rio = graph.ids.index("Rio De Janeiro (GIG)")
     assert graph.classes_of(rio) == ["Brazil"]
     assert graph.positions[rio] == pytest.approx([-43.25, -22.81], abs=0.01)
     assert (np.abs(graph.positions) <= [180, 90]).all()

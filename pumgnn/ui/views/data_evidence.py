@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from pumgnn.charts.basic import lying_bars
+from pumgnn.charts.bars import lying_bars
 from pumgnn.charts.style import PURPLE
 from pumgnn.results.check import Check
 from pumgnn.results.ranking import Ranking

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from pumgnn.charts.basic import lying_bars
+from pumgnn.charts.bars import lying_bars
 from pumgnn.charts.place import place_chart
 from pumgnn.charts.style import ORANGE, PURPLE
 from pumgnn.graphs import layout
