@@ -13,7 +13,7 @@ from pumgnn.methods.probe import Probe
 from pumgnn.methods.self_taught import SelfTaught
 from pumgnn.nn.passes import Pass
 
-_OF_THE_LAST_NETWORK = 0.5  # of the network's weight. Its folds, which earned it, keep the rest
+_OF_THE_LAST_NETWORK = 0.75  # of the network's weight. Its folds, which earned it, keep the rest
 
 
 def prepare(brief: Brief) -> Preparing:

@@ -16,7 +16,10 @@ from pumgnn.results.records import UNKNOWN, Prior
 _RESAMPLES = 200
 _CAUTION = 4.0  # standard errors, since the best of many bins is picked
 _SHARPNESS = 12
-_APART_FROM = 0.88  # the separation that three resamples of four must reach
+_APART_FROM = 0.84  # the separation that three resamples of four must reach
+# The share of U that is in doubt. A large estimate from classes that overlap is mostly negatives.
+_MOST_OVERLAP = 0.03
+_LOWEST_PART = 0.4  # of the estimate. Ties at the top of a resample would take its range far lower
 _MOST_DISAGREEMENT = 1.5
 
 
@@ -62,7 +65,8 @@ def estimate(panel: Panel, seed: int) -> Prior:
     wider = np.clip(
         best_bin(positive, others), share / _MOST_DISAGREEMENT, share * _MOST_DISAGREEMENT
     )
-    if at_least < _APART_FROM:
+    both = (share + wider) / 2
+    if at_least < _APART_FROM or (1 - apart) * both > _MOST_OVERLAP:
         least, most = problem.labelled_share, problem.prior_from(min(1, max(high, wider)))
         warning = (
             f"The prior cannot be estimated: the known positives do not stand apart from the other "
@@ -71,7 +75,7 @@ def estimate(panel: Panel, seed: int) -> Prior:
         assumed = problem.prior_from(min(float(wider), ROUGH_SHARE_IN_U))
         return Prior(assumed, UNKNOWN, least, float(most), warning)
     # Negatives that look like positives count as such, the more the less the two stand apart.
-    share = np.clip((share + wider) / 2 * (2 * apart - 1), *SHARE_RANGE)
-    low = min(low, share * max(0.5, 1 - 10 * (1 - apart)))
+    share = np.clip(both * (2 * apart - 1), *SHARE_RANGE)
+    low = max(_LOWEST_PART * share, min(low, share * (1 - 10 * (1 - apart))))
     value, low, high = (problem.prior_from(float(each)) for each in (share, low, max(high, share)))
     return Prior(value, "estimated", low, high, few_positives(problem))
