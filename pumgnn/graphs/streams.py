@@ -16,7 +16,6 @@ class Stream(IntEnum):
     METHOD = 5
     PRIOR = 6
     DISPLAY = 7
-    HOLD_OUT = 8
     OWN_CODE = 9
     POINTS = 10
     WAVES = 11

@@ -73,11 +73,12 @@ class Spokesman:
         features = self._graph.features
         is_high = features[node, feature] > self._means[feature]
         if feature not in self._is_flag:
-            column = features[:, [feature]]
+            column = sp.csc_array(features[:, [feature]])
             # A word or a category is there or not, whatever its weight.
-            is_word = sp.issparse(column) and column.min() >= 0 and 2 * column.nnz < column.shape[0]
-            values = column.toarray() if sp.issparse(column) else column
-            self._is_flag[feature] = is_word or len(np.unique(values)) <= 2
+            is_word = (
+                sp.issparse(features) and column.min() >= 0 and 2 * column.nnz < column.shape[0]
+            )
+            self._is_flag[feature] = is_word or len(np.unique(column.toarray())) <= 2
         words = ("no", "has") if self._is_flag[feature] else ("low", "high")
         return f"{words[int(is_high)]} {self._name(feature)}"
 

@@ -20,9 +20,8 @@ from pumgnn.results.records import Status
 
 FOLDS = 5
 _PAUSE_S = 0.5
-_LUCK = (
-    0.35  # how far one positive's merit strays. Differences within its standard error are shared
-)
+# How far one positive's merit strays. Scorers within its standard error share the weight.
+_LUCK = 0.35
 _LEAST_TEMPERATURE = 0.02  # near equals are worth averaging however sure their order is
 
 Result = TypeVar("Result")
@@ -112,7 +111,8 @@ def hear(
     scorer: Scorer, table: Table, folds: Folds, seed: int, done: float = 0, share: float = 1
 ) -> Generator[Status, None, Heard]:
     """``done`` and ``share`` place it within the whole job."""
-    rng, fits = Stream.PANEL.generator(seed), []
+    rng = Stream.PANEL.generator(seed)
+    fits: list[tuple[Model, np.ndarray]] = []
     for fold, part in enumerate(folds.training_sets()):
         status = Status(f"Trying a scorer: {scorer.name}", done + share * fold / folds.count)
         fits.append((yield from reporting(scorer.fit(table, part, rng), status)))

@@ -28,8 +28,9 @@ class Weights:
     def of(learner: Propagated, table: Table) -> "Weights":
         network = learner.network
         bias, first = sorted(network.layers[0].parameters(), key=lambda each: each.dim())
-        arrays = (each.detach().numpy().copy() for each in (first.T, bias, network.head.weight[0]))
-        return Weights(table, *arrays, restart=learner.probe.restart)  # type: ignore[misc]
+        tensors = (first.T, bias, network.head.weight[0])
+        weights, offsets, head = (each.detach().numpy().copy() for each in tensors)
+        return Weights(table, weights, offsets, head, learner.probe.restart)
 
     def scores(self, table: Table) -> np.ndarray:
         own = np.maximum(table.problem.features @ self.first + self.bias, 0) @ self.head
