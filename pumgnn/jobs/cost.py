@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pumgnn.config.methods import PANEL
 from pumgnn.config.recipes import CODE, recipe_of
 from pumgnn.config.settings import Settings, as_used, method_of
 from pumgnn.graphs.graph import Graph
@@ -11,6 +12,7 @@ WORKER_BYTES = 350 << 20  # with torch loaded, and nothing to do
 _LONG_S, _LARGE_BYTES = 30, 400 << 20
 _WORTH_A_WARNING_S = 60
 _GRAB_ROUNDS = 5  # it stops after about this many
+_PANEL_BYTES = 2500  # for each node: its row of the table, and every fold's scores
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Cost:
 
 
 def cost_of(settings: Settings, graph: Graph) -> Cost:
-    """The factors are fitted to one core of the machine in docs/performance.md."""
+    """For a quick core. docs/performance.md has how far a slow one strays."""
     used, method = as_used(settings), method_of(settings)
     nodes, width, layers = graph.n_nodes, used.width, used.layers
     edges = 0 if method.backbone == "mlp" else graph.adjacency.nnz + nodes
@@ -38,6 +40,7 @@ def cost_of(settings: Settings, graph: Graph) -> Cost:
         + 6e-9 * on_edges
     )
     nbytes = 20 * nodes * width * layers + 10 * on_edges + 16 * graph.features.size + 50 * edges
+    nbytes += _PANEL_BYTES * nodes * (method.estimates_by == PANEL)
     # The author's layers are wider inside than their width says.
     wider = 1 if recipe_of(method.name) != CODE else 2.5 if is_gat else 1.6
     prepares = used.prior == "estimate" or "layers" not in method.reads

@@ -4,7 +4,7 @@ import atexit
 import os
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pumgnn.config.settings import Settings, effective, revision_of, run_key
@@ -118,3 +118,10 @@ def run_order(
     cost = cost_of(settings, own_graph or loading.load(settings.dataset))
     arguments = (effective(settings), own_graph)
     return Order(key, target, arguments, own_graph is not None, background, cost=cost)
+
+
+def ranking_order(key: str, graph: Graph, settings: Settings) -> Order:
+    """Whatever the method, the panel sits too: it supplies the check's yardsticks."""
+    run, panel = (cost_of(s, graph) for s in (settings, replace(settings, method="recommended")))
+    cost = Cost(max(run.seconds, panel.seconds), max(run.nbytes, panel.nbytes))
+    return Order(key, "pumgnn.training.rank:rank", (graph, settings), private=True, cost=cost)

@@ -1,6 +1,11 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from pumgnn import Settings
+from pumgnn.graphs import loading
+from pumgnn.graphs.matrices import undirected
 from pumgnn.jobs import lanes, machine
 from pumgnn.jobs.cost import WORKER_BYTES, warning
 
@@ -36,3 +41,12 @@ def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
     monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
     monkeypatch.setattr(machine, "_OWN_GROUP", tmp_path / "own")
     assert machine.memory_bytes() == 123456789
+
+
+@pytest.mark.parametrize("method", ["recommended", "pu-mlp"])
+@pytest.mark.parametrize(("nodes", "board"), [(2_000, lanes.TRAINING), (200_000, lanes.HEAVY)])
+def test_a_large_ranking_keeps_out_of_the_way_of_short_runs(method, nodes, board):
+    ring = undirected(np.arange(nodes), np.roll(np.arange(nodes), 1), nodes)
+    graph = replace(loading.load("karate"), adjacency=ring, features=np.zeros((nodes, 50), "f4"))
+    settings = Settings(dataset="own", method=method)
+    assert lanes.ranking_order("", graph, settings).board_name == board

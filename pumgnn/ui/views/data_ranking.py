@@ -10,7 +10,8 @@ from pumgnn.config.datasets import OWN_GRAPH
 from pumgnn.config.methods import METHODS
 from pumgnn.config.settings import SPECS, Settings, revision_of
 from pumgnn.graphs.graph import Graph
-from pumgnn.jobs.lanes import Order
+from pumgnn.jobs import cost
+from pumgnn.jobs.lanes import ranking_order
 from pumgnn.results.ranking import ROWS_EXPLAINED, Ranking
 from pumgnn.results.records import UNKNOWN
 from pumgnn.tables import limits
@@ -29,9 +30,12 @@ def draw(upload: Upload) -> None:
     st.header("Rank")
     settings = _settings()
     request = f"{upload.key} {settings} {revision_of(settings)}"
+    order = ranking_order(request, graph, settings)
     if asked.get("ranking") != request:
         work.follow("ranking", [])
         work.follow("ranking-layout", [])
+        if long := cost.warning([order.cost]):
+            notice("info", long)
         st.button(
             "Rank the nodes",
             on_click=asked.update,
@@ -40,10 +44,7 @@ def draw(upload: Upload) -> None:
             icon=":material/play_arrow:",
         )
     else:
-        jobs = work.follow(
-            "ranking",
-            [Order(request, "pumgnn.training.rank:rank", (graph, settings), private=True)],
-        )
+        jobs = work.follow("ranking", [order])
         if not work.wait_for(jobs, "Starting"):
             st.button("Cancel", on_click=asked.pop, args=("ranking", None))
         elif not work.show_failures("ranking") and jobs[0].state == "done":
