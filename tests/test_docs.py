@@ -50,7 +50,7 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize("name", ["app", "train", "reproduce", "rank"])
 def test_every_flag_is_documented(command, name):
-    pages = (ROOT / "docs" / page for page in ("commands.md", "your-data.md"))
+    pages = (ROOT / "docs" / page for page in ("commands.md", "your-data.md", "ranking.md"))
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     settings = {"--" + setting.replace("_", "-") for setting in SPECS}
     flags = set(re.findall(r"(?m)^  (--[a-z-]+)", command(name, "--help")[1]))

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv
 
-from pumgnn.results.merit import merit_of, merits
-
-_CLEARLY = 2.33  # standard errors: luck gets that far once in a hundred
+from pumgnn.results.merit import CLEARLY, is_above_chance, merit_of, merits
 
 
 @dataclass(frozen=True)
@@ -58,14 +56,13 @@ class Check:
 
     @property
     def beats_chance(self) -> bool:
-        luck = merits(np.linspace(0, 1, 1001)).std() / len(self.model) ** 0.5
-        return merit_of(self.model) > _CLEARLY * luck and self.lift(self.model) > 1
+        return is_above_chance(self.model) and self.lift(self.model) > 1
 
     @property
     def lead(self) -> int:
         """Over the best yardstick, on the same positives: 1, −1, or 0 if luck could explain it."""
         gaps = merits(self.model) - merits(self.yardsticks[self.best_yardstick])
-        is_clear = abs(gaps.mean()) > _CLEARLY * gaps.std() / len(gaps) ** 0.5
+        is_clear = abs(gaps.mean()) > CLEARLY * gaps.std() / len(gaps) ** 0.5
         return int(np.sign(gaps.mean())) if is_clear else 0
 
     @property

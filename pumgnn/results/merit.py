@@ -2,6 +2,7 @@
 
 import numpy as np
 
+CLEARLY = 2.33  # standard errors: luck gets that far once in a hundred
 # The top counts most, but not so much that the order among true positives decides, which is luck.
 _SOFTENING = 0.15
 
@@ -20,3 +21,13 @@ def merits(percentiles: np.ndarray) -> np.ndarray:
 
 def merit_of(percentiles: np.ndarray) -> float:
     return float(merits(percentiles).mean())
+
+
+def is_above_chance(percentiles: np.ndarray) -> bool:
+    """Whether luck is an unlikely reason for the merit of positives that were held out in folds.
+
+    Two that happen to be alike lift each other, each from the other's fold, which doubles the
+    variance.
+    """
+    variance = 2 * merits(np.linspace(0, 1, 1001)).var() / len(percentiles)
+    return bool(merit_of(percentiles) > CLEARLY * variance**0.5)

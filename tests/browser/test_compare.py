@@ -158,7 +158,7 @@ def test_a_bad_link_is_named_as_text_and_trains_nothing(visit):
 
 
 def test_no_click_undoes_a_choice_of_model_on_a_slow_machine(visit):
-    page = visit("?dataset=digits&epochs=20&method=pu-gcn,grab,pn-gin&prior=estimate")
+    page = visit("?dataset=digits&epochs=5&method=pu-gcn,grab,pn-gin&prior=estimate")
     press(page, "Browse all models")
     tick = page.get_by_text("Also blends likely positives").last
     expect(tick).to_be_visible()
@@ -204,7 +204,7 @@ def test_one_switch_moves_to_the_authors_recipe_even_while_the_stage_loads(visit
 
 
 def test_a_crashed_worker_gives_a_message_and_a_retry(visit, server):
-    page = visit("?dataset=synthetic&method=pum-gat&epochs=1000&layers=6&run=1")
+    page = visit("?dataset=synthetic&method=pum-gat&epochs=1000&layers=3&run=1")
     expect(sentence(page)).to_contain_text("After")
     for worker in server.process.children():
         if "pumgnn.training.recorder:warm_up" in worker.cmdline():
@@ -222,6 +222,7 @@ def test_a_fresh_machine_with_a_plugin_and_no_network(visit, tmp_path):
     # The proxy is a closed port on localhost, so the download fails without leaving the machine.
     environment = {
         "PUMGNN_DATA": "",
+        "PUMGNN_WORKERS": "2",
         "PUMGNN_CACHE": str(tmp_path),
         "PUMGNN_PLUGINS": str(harness.ROOT / "examples" / "plugin.py"),
         "https_proxy": "http://127.0.0.1:9",

@@ -33,7 +33,7 @@ def test_a_row_says_why_a_budget_is_kept_and_compare_gets_the_settings(visit):
     fill(page, "Prior π", "0.33")
     fill(page, "Seed", "7")
     page.get_by_role("button", name="Rank the nodes").click()
-    expect(page.get_by_text("Its place in the graph").first).to_be_visible()
+    expect(page.get_by_role("heading", name="Its place in the graph")).to_be_visible()
     expect(page.get_by_text("is written as '@user")).to_be_visible()
     expect(page.get_by_text("did the work")).to_be_visible()
 

@@ -6,6 +6,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+pytestmark = pytest.mark.slow  # each trains over several seeds
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -34,6 +34,7 @@ def test_a_small_community_of_a_small_world_is_not_blurred():
     assert precision(walk_features(graph.adjacency)) < 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:16 known positives")
 def test_birds_are_found_from_a_users_links_alone(require):
     require(loading.is_available("wikipedia"), "the files of wikipedia are not in PUMGNN_DATA")

@@ -84,9 +84,12 @@ PHRASES = {
 }
 
 
+OF_MANY_RUNS = ("mixup", "non-negative", "challenge")
+
+
 @pytest.mark.parametrize(
     "slug",
-    [pytest.param(s, marks=[pytest.mark.slow] * (s == "challenge")) for s in LESSONS],
+    [pytest.param(s, marks=[pytest.mark.slow] * (s in OF_MANY_RUNS)) for s in LESSONS],
 )
 def test_an_explanation_is_true_over_the_whole_range_of_its_controls(slug, require):
     staging = LESSONS[slug].staging

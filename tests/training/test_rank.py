@@ -46,7 +46,7 @@ def precision(ranking, among=~KNOWN):
 
 
 def test_it_finds_says_and_counts_what_the_features_show():
-    ranking = ranked(graph_of(shift=3.5))
+    ranking = ranked(graph_of(shift=3.5), epochs=Settings().epochs)
     assert precision(ranking) > 0.9 and ranking.evidence.startswith("The features did")
     assert sum(seat.weight for seat in ranking.panel) == pytest.approx(1)
     assert 0.14 < ranking.prior.value < 0.28 and ranking.check.passed
@@ -61,6 +61,14 @@ def test_noise_gets_no_prior_no_prediction_and_no_praise():
     assert ranking.prior.source == "unknown" and ranking.prior.high >= TRUTH.mean()
     assert (ranking.table["predicted"] == ranking.table["known_positive"]).all()
     assert not ranking.check.passed and "Do not rely" in str(ranking.check)
+
+
+@pytest.mark.slow
+def test_noise_is_hardly_ever_praised_over_many_draws():
+    draws = [np.random.default_rng(seed).permutation(KNOWN) for seed in range(20, 50)]
+    rankings = [ranked(replace(graph_of(), marked=known), epochs=1) for known in draws]
+    assert sum(ranking.check.beats_chance for ranking in rankings) <= 1
+    assert sum(ranking.prior.source != "unknown" for ranking in rankings) <= 1
 
 
 @pytest.mark.slow

@@ -112,7 +112,10 @@ def assert_finite(settings):
 
 
 @pytest.mark.parametrize("flipped", [False, True])
-@pytest.mark.parametrize("dataset", DATASETS)
+@pytest.mark.parametrize(
+    "dataset",
+    [pytest.param(d, marks=[pytest.mark.slow] * (d in ("pubmed", "tolokers"))) for d in DATASETS],
+)
 def test_every_corner_starts(dataset, flipped, request):
     if DATASETS[dataset].source:
         request.getfixturevalue("planetoid_data")

@@ -11,6 +11,7 @@ from pumgnn.methods.prior import (
     default_prior,
     few_positives,
 )
+from pumgnn.results.merit import is_above_chance
 from pumgnn.results.records import UNKNOWN, Prior
 
 _RESAMPLES = 200
@@ -66,7 +67,9 @@ def estimate(panel: Panel, seed: int) -> Prior:
         best_bin(positive, others), share / _MOST_DISAGREEMENT, share * _MOST_DISAGREEMENT
     )
     both = (share + wider) / 2
-    if at_least < _APART_FROM or (1 - apart) * both > _MOST_OVERLAP:
+    # Scores that say nothing look just like those of a graph on which nearly all are positive.
+    is_apart = is_above_chance(positive) and at_least >= _APART_FROM
+    if not is_apart or (1 - apart) * both > _MOST_OVERLAP:
         least, most = problem.labelled_share, problem.prior_from(min(1, max(high, wider)))
         warning = (
             f"The prior cannot be estimated: the known positives do not stand apart from the other "
