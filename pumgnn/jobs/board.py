@@ -10,12 +10,13 @@ from pumgnn.errors import PumgnnError
 from pumgnn.jobs.cost import WORKER_BYTES
 from pumgnn.jobs.job import Job
 from pumgnn.jobs.process import WorkerDied, WorkerProcess
-from pumgnn.jobs.turns import footprint, in_turn, may_start
+from pumgnn.jobs.turns import footprint, gives_way, in_turn, may_start
 
 _OBJECT_BYTES = 1000  # about what Python adds to one item, beyond its pickled size
 _WARMING_AT_ONCE = 2  # on a small machine, more would only delay the first run
 _HELD_BACK_S = 12
 _LOOK_S = 0.5
+_GIVING_WAY_S = 12  # in all, for one job: less than a hung worker is given
 _BUSY_IN_SILENCE_S = 600  # of computing, beyond ten times the job's estimate
 
 
@@ -26,6 +27,7 @@ class Board:
         *,
         cache_bytes: int = 0,
         memory_bytes: float = math.inf,
+        cores: float = math.inf,
         warm_up: str | None = None,
         niceness: int = 0,
         queue_limit: int = 1000,
@@ -41,7 +43,7 @@ class Board:
         answered nor computed for ``stall_s``. One that has had no job for ``idle_s`` is let go.
         """
         self._workers, self._cache_bytes, self._memory_bytes = workers, cache_bytes, memory_bytes
-        self._warm_up, self._niceness = warm_up, niceness
+        self._warm_up, self._niceness, self._cores = warm_up, niceness, cores
         self._queue_limit, self._visitor_limit = queue_limit, visitor_limit
         self._patience_s, self._grace_s = patience_s, grace_s
         self._stall_s, self._idle_s = stall_s, idle_s
@@ -248,14 +250,23 @@ class Board:
         with self._changed:
             self._running[job] = process
         process.send((job.target, job.arguments, job.plugins))
+        spare_s: float = _GIVING_WAY_S
         while True:
             state, items, error, size = process.receive()
             job.items.extend(items)
             job.nbytes += size + _OBJECT_BYTES * len(items)
             if state != "running":
                 return state, error
+            # Unread, the pipe fills up and the worker waits.
+            while spare_s > 0 and self._gives_way(job):
+                time.sleep(_LOOK_S)
+                spare_s -= _LOOK_S
             if self._is_abandoned(job):
                 process.send(None)
+
+    def _gives_way(self, job: Job) -> bool:
+        with self._changed:
+            return self._is_wanted(job) and gives_way(job, [*self._running], self._cores)
 
     def _supervise(self) -> None:
         """A worker hears of a cancellation only between two items, and a hung one never."""

@@ -71,6 +71,7 @@ def _new_board(lane: str) -> Board:
     return Board(
         share.workers,
         cache_bytes=share.cache_bytes * 3 // 4,
+        cores=machine.cores(),
         warm_up="pumgnn.training.recorder:warm_up",
         niceness=5,
         stall_s=_STALL_S,

@@ -8,6 +8,7 @@ from pumgnn import PumgnnError
 from pumgnn.jobs.board import Board
 from pumgnn.jobs.cost import Cost
 from pumgnn.jobs.job import Job
+from pumgnn.jobs.turns import gives_way
 
 
 def job(name, *arguments, key=None, owner="ann", background=False, **more):
@@ -145,6 +146,25 @@ def test_a_crowds_run_goes_first_and_then_the_earliest_due(boards, gate):
     for visitor in ("bob", "cy"):
         board.find("30", visitor)
     assert [board.place(each) for each in jobs] == [1, 2, 3]
+
+
+def test_where_cores_are_short_a_crowds_run_has_them():
+    crowds, own = job("count", watchers=dict.fromkeys("abc", 0)), job("count", watchers={"d": 0})
+    assert gives_way(own, [crowds, own], cores=2)
+    assert not gives_way(crowds, [crowds, own], cores=2)
+    assert not gives_way(own, [crowds, own], cores=8) and not gives_way(own, [own] * 5, cores=2)
+
+
+def test_a_run_that_gave_way_loses_nothing(boards, gate):
+    board = boards(2, cores=1)
+    blocked(board, gate, key="link")
+    for visitor in ("bob", "cy"):
+        board.find("link", visitor)
+    own = board.submit(job("count", 1000, owner="dee"))
+    wait(lambda: own.items)
+    assert own.items == [0]
+    gate.touch()
+    assert finished(own).items == list(range(1000))
 
 
 def test_what_runs_at_once_fits_the_memory(boards, gate):
