@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,11 @@ _LENGTHS = struct.Struct("<II")
 _NARROWED = {"bool": "uint8", "int64": "int32", "float64": "float32"}
 
 
+@cache  # numpy works a type's name out anew each time
+def _kind_of(dtype: np.dtype) -> str:
+    return _NARROWED.get(dtype.name, dtype.name)
+
+
 def pack(packet: Packet | bytes) -> bytes:
     if isinstance(packet, bytes):
         return packet
@@ -21,7 +27,7 @@ def pack(packet: Packet | bytes) -> bytes:
     def stow(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
-        kind = _NARROWED.get(value.dtype.name, value.dtype.name)
+        kind = _kind_of(value.dtype)
         start = len(blob)
         blob.extend(value.astype(kind, copy=False).tobytes())
         return {"$": [kind, start, len(blob)]}
