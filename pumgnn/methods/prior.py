@@ -73,7 +73,8 @@ def default_prior(problem: Problem) -> Prior | None:
         "default",
         warning=f"Estimating the prior takes {FEWEST_TO_ESTIMATE} known positives and as many "
         f"unlabelled nodes; there are {count:,} and {len(problem.unlabelled):,}. By default, "
-        f"{DEFAULT_SHARE_IN_U:.0%} of the unlabelled nodes are taken to be positive.",
+        f"{DEFAULT_SHARE_IN_U:.0%} of the unlabelled nodes are taken to be positive, beside the "
+        "known ones.",
     )
 
 

@@ -8,6 +8,8 @@ from scipy.special import betaincinv
 
 from pumgnn.results.merit import CLEARLY, is_above_chance, merit_of, merits
 
+_FEWEST_HITS = 5  # held-out positives in a top, below which it says too little
+
 
 @dataclass(frozen=True)
 class Finds:
@@ -30,20 +32,28 @@ class Check:
     top: int  # how many of the unlabelled nodes would be looked at
     leaks: Sequence[str] = ()  # the columns that give the label away
 
-    def _hits(self, percentiles: np.ndarray) -> int:
-        return int((percentiles > 1 - self.top / self.n_unlabelled).sum())
+    def _hits(self, percentiles: np.ndarray) -> tuple[int, float]:
+        """The held-out positives in the top, and what share of their finds counts.
+
+        A top too short to hold a few of them takes its part of a longer one that does.
+        """
+        places = np.sort(1 - percentiles) * self.n_unlabelled
+        fewest = min(_FEWEST_HITS, -(-len(places) // 3))
+        judged = max(self.top, np.floor(places[fewest - 1]) + 1)
+        return int((places < judged).sum()), float(self.top / judged)
 
     def finds(self, percentiles: np.ndarray) -> Finds:
         """Hidden positives reach the top as often as the held-out ones did."""
-        hits, count = self._hits(percentiles), len(percentiles)
+        (hits, part), count = self._hits(percentiles), len(percentiles)
         low, high = betaincinv(hits + 0.5, count - hits + 0.5, [0.1, 0.95])
-        shares = (hits / count, low if hits else 0, high if hits < count else 1)
+        shares = (part * hits / count, part * low, high if hits < count else 1)
         totals = (self.hidden.expected, self.hidden.low, self.hidden.high)
         return Finds(*(min(self.top, s * n) for s, n in zip(shares, totals, strict=True)))
 
     def lift(self, percentiles: np.ndarray) -> float:
         """How many times as many finds as by chance. It takes no prior."""
-        return self._hits(percentiles) / len(percentiles) * self.n_unlabelled / self.top
+        hits, part = self._hits(percentiles)
+        return part * hits / len(percentiles) * self.n_unlabelled / self.top
 
     @property
     def by_chance(self) -> float:
@@ -52,11 +62,11 @@ class Check:
     @property
     def best_yardstick(self) -> str:
         stood = self.yardsticks
-        return max(stood, key=lambda name: (self._hits(stood[name]), merit_of(stood[name])))
+        return max(stood, key=lambda name: (self.lift(stood[name]), merit_of(stood[name])))
 
     @property
     def beats_chance(self) -> bool:
-        return is_above_chance(self.model) and self.lift(self.model) > 1
+        return is_above_chance(self.model)
 
     @property
     def lead(self) -> int:
@@ -72,25 +82,33 @@ class Check:
     @property
     def promise(self) -> str:
         name, finds = self.best_yardstick, self.finds(self.model)
-        opening = f"Judged on {len(self.model):,} held-out positives, the top {self.top:,}"
+        opening = (
+            f"Judged on {len(self.model):,} known positives that were held out of training, "
+            f"the top {self.top:,} of the unlabelled nodes should hold"
+        )
+        simple = f"the best yardstick, the simpler method {name},"
         if not self.is_counted:
             return (
-                f"{opening} should hold {self.lift(self.model):.1f} times as many new positives "
-                f"as chance would give, and at most {finds.high:,.0f}. The best yardstick, {name}, "
-                f"reaches {self.lift(self.yardsticks[name]):.1f} times."
+                f"{opening} {self.lift(self.model):.1f} times as many positives as a random pick; "
+                f"{simple} reaches {self.lift(self.yardsticks[name]):.1f} times. They hold at most "
+                f"{finds.high:,.0f} positives."
             )
         return (
-            f"{opening} should hold about {finds.expected:,.0f} new positives ({finds.low:,.0f} to "
-            f"{finds.high:,.0f}). Chance would give {self.by_chance:,.0f}, and the best yardstick, "
-            f"{name}, {self.finds(self.yardsticks[name]).expected:,.0f}."
+            f"{opening} about {finds.expected:,.0f} positives ({finds.low:,.0f} to "
+            f"{finds.high:,.0f}). A random pick would find {self.by_chance:,.0f}, and {simple} "
+            f"would find {self.finds(self.yardsticks[name]).expected:,.0f}."
         )
 
     @property
     def verdict(self) -> str:
         if not self.beats_chance:
             return "The model is not clearly better than chance. Do not rely on this ranking."
-        against = {1: "and the yardstick", 0: "and is level with the yardstick"}
-        said = f"The model beats chance {against.get(self.lead, 'but trails the yardstick')}."
+        against = {
+            1: " and the yardstick",
+            0: ", and any gap to the yardstick may be luck",
+            -1: " but trails the yardstick, which you can choose as the model",
+        }
+        said = f"Over the whole list, the model beats chance{against[self.lead]}."
         return said if self.is_counted else f"{said} Give the prior to learn how many that is."
 
     def __str__(self) -> str:

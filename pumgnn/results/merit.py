@@ -26,8 +26,8 @@ def merit_of(percentiles: np.ndarray) -> float:
 def is_above_chance(percentiles: np.ndarray) -> bool:
     """Whether luck is an unlikely reason for the merit of positives that were held out in folds.
 
-    Two that happen to be alike lift each other, each from the other's fold, which doubles the
-    variance.
+    Two that happen to be alike lift each other, each from the other's fold, and the blend favours
+    the scorer that sees it. That about trebles the variance on graphs of pure noise.
     """
-    variance = 2 * merits(np.linspace(0, 1, 1001)).var() / len(percentiles)
+    variance = 3 * merits(np.linspace(0, 1, 1001)).var() / len(percentiles)
     return bool(merit_of(percentiles) > CLEARLY * variance**0.5)

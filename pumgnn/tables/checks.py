@@ -81,8 +81,8 @@ def deeper_cause(tables: Tables) -> PumgnnError | None:
     straight = _best(given, tables.edges)
     if is_graph and (not straight or swapped.score > straight.score + weighing.CLEAR):
         return Swapped(
-            f"The files look swapped: {swapped.ends.network.edges.source} holds the edges, and "
-            f"{swapped.nodes.source} the nodes."
+            f"The files look swapped: {swapped.ends.network.edges.source} was given as the nodes, "
+            f"but holds edges, and {swapped.nodes.source} holds the nodes."
         )
     return None
 

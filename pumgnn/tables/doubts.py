@@ -227,6 +227,6 @@ def _numbering_question(
     return Question(
         f"The nodes in {match.ends.network.file} run from {numbers.min():,} to "
         f"{numbers.max():,}, and those in {match.nodes.file} {theirs}. "
-        "What are the edges' numbers?",
+        "Which nodes do the edges' numbers stand for?",
         options,
     )

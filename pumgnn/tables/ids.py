@@ -122,6 +122,7 @@ def match(ends: pd.Series, ids: pd.Series, file: str, notes: list[str]) -> np.nd
                 f"{names.quoted(written[merged[0]])} as {names.quoted(ids.iloc[found[merged[0]]])}"
             )
             notes.append(
-                f"{file}: matched {len(merged):,} ids written another way, such as {example}."
+                f"{file}: matched {names.counted(len(merged), 'id')} written another way, "
+                f"such as {example}."
             )
     return np.asarray(found[codes])

@@ -85,7 +85,7 @@ def evidence(panel: Panel) -> str:
     if together.mean() < 2 * together.std() / len(together) ** 0.5:
         return "Neither the features nor the edges clearly tell the positives from the rest."
     if panel.table.problem.structural:
-        return "The edges did the work: this graph has no features."
+        return "The edges did the work: this graph's only features are made from them."
     features, edges = (
         max(merit_of(each.positive) for each in panel.members if each.scorer.reads == source)
         for source in (FEATURES, EDGES)

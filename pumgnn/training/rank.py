@@ -65,7 +65,7 @@ def rank(graph: Graph, settings: Settings) -> Iterator[Status | Ranking]:
     warnings = [run.prior.warning] if run.prior.warning else []
     if check is None:
         warnings.append(
-            f"Holding some out takes {checking.FEWEST_TO_CHECK} known positives, "
+            f"A check needs {checking.FEWEST_TO_CHECK} known positives, "
             f"so this ranking is unchecked."
         )
     if len(problem.cleared) and run.method.estimates_by is None:

@@ -43,13 +43,15 @@ def test_a_row_says_why_a_budget_is_kept_and_compare_gets_the_settings(visit):
     expect(page.locator(".why")).not_to_have_text(first)
 
     fill(page, "How many can you check?", "5")
-    expect(page.get_by_text("the top 5 should hold")).to_be_visible()
+    expect(page.get_by_text("the top 5 of the unlabelled")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the ranking").click()
     content = download.value.path().read_bytes()
     table = pd.read_csv(io.BytesIO(content)).query("known_positive == 0")
     assert content.startswith(codecs.BOM_UTF8) and table["predicted"].sum() == 5
     expect(page.locator(".why")).to_contain_text(f"is number {table['rank'].iloc[2]}")
+    fill(page, "How many can you check?", "")
+    expect(page.get_by_text("the top 15 of the unlabelled")).to_be_visible()
 
     page.get_by_role("button", name="Open in Compare").click()
     page.get_by_text("Run this yourself").click()

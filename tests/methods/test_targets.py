@@ -37,7 +37,9 @@ def test_cora_with_many_labels():
     assert runs("cora", "pum-gcn", ratio=0.5)["pool_precision"].mean() >= 0.8
 
 
-MISSED = pytest.mark.xfail(reason="0.738 against a target of 0.74, which is within the luck of five seeds")
+MISSED = pytest.mark.xfail(
+    reason="0.738 against a target of 0.74, which is within the luck of five seeds"
+)
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,9 @@ def _panel(ranking: Ranking) -> None:
     )
     paragraph(
         "Merit is how high a scorer puts known positives that it did not train on: 0 is chance, "
-        "and 1 is the very top. With few of them, the network starts ahead.",
+        "and 1 is the very top. Network is a graph neural network, which starts ahead where few "
+        "are known. Trees and the linear models read a node's features beside its neighbours'. "
+        "PageRank and Shared neighbours spread from the known positives along the edges.",
         "aside",
     )
 
@@ -49,7 +51,7 @@ def _prior(prior: Prior) -> str:
     if prior.source == UNKNOWN:
         bounds = {"at least": f"{prior.low:.1%}", "at most": f"{prior.high:.0%}"}
         return card("The prior cannot be estimated", bounds)
-    figures = {"of all nodes are positive": f"{prior.value:.1%}"}
+    figures = {"of all nodes are taken to be positive": f"{prior.value:.1%}"}
     if prior.low is not None:
         figures["likely range"] = f"{prior.low:.1%} to {prior.high:.1%}"
     return card(f"{prior.source.capitalize()} prior", figures)
@@ -64,5 +66,5 @@ def _finds(check: Check) -> None:
     else:
         unit, chance = "Times as many finds as by chance", 1.0
         bars = [(who, round(check.lift(each), 1)) for who, each in stood.items()]
-    title = f"New positives in the top {check.top:,}"
+    title = f"{'New positives' if check.is_counted else 'Gain'} in the top {check.top:,}"
     show(lying_bars(title, [*bars, ("Chance", chance)], PURPLE, unit), "check")

@@ -15,7 +15,7 @@ from pumgnn.ui.views.data_state import PASTED, Upload
 from pumgnn.ui.widgets.controls import bound
 
 _PROMPTS = {
-    "nodes": "A row a node: id, features, label",
+    "nodes": "One row for each node: id, features, label",
     "edges": "An edge list, matrix or network file",
     "known_positives": "A list of ids, in place of a label",
 }
@@ -25,6 +25,7 @@ _SAMPLES = ("nodes", "edges")
 def draw(upload: Upload) -> None:
     for role in _PROMPTS:
         _take(upload, role)
+    _sample_and_forget(upload)
     for column, role in zip(st.columns(3, border=True), _PROMPTS, strict=True):
         with column:
             _place(upload, role)
@@ -32,12 +33,22 @@ def draw(upload: Upload) -> None:
         if not upload.files:  # afterwards, a question needs the room
             st.caption(
                 "CSV, TSV, text, xlsx, Parquet, GraphML, GEXF, GML, Pajek, SIF or Matrix Market, "
-                f"also zipped. {limits.SUMMARY}"
+                f"also zipped. {limits.SUMMARY} A table of nodes alone will do, and so will a "
+                "network with a list of known positives."
             )
+        elif upload.is_sample:
+            st.caption(
+                "The sample is invented: accounts, and payments between them. Its positives are "
+                "frauds. The column known_fraud marks a few, and the task is to find the rest."
+            )
+
+
+def _sample_and_forget(upload: Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Try the sample",
             on_click=lambda: upload.set_files({role: _sample(role) for role in _SAMPLES}, True),
+            disabled=bool(upload.files) and not upload.is_sample,  # it would replace them
         )
         for role in _SAMPLES:
             st.download_button(
@@ -104,7 +115,7 @@ def _place(upload: Upload, role: str) -> None:
             )
 
         bound(st.text_area, "pasted", upload.pasted, paste)(
-            "Or paste them", placeholder="One a line, or between commas", height=68
+            "Or paste them", placeholder="On separate lines, or between commas", height=68
         )
 
 

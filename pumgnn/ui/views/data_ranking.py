@@ -60,13 +60,13 @@ def _settings() -> Settings:
         )
         spec = SPECS["prior"]
         prior = kept(st.number_input, "rank-prior", None)(
-            "Prior π, if you know it",
+            "Prior π, from 0 to 1, if you know it",
             min_value=spec.low,
             max_value=spec.high,
             step=0.01,
             format="%.4f",
-            placeholder="Estimated",
-            help="The share of positives among all nodes, the known ones included.",
+            placeholder="Leave it to the model",
+            help="The share of positives among all nodes, the known ones included: 0.15 is 15%.",
         )
         seed = kept(st.number_input, "rank-seed", 0)(
             "Seed", min_value=0, max_value=int(SPECS["seed"].high)
@@ -86,15 +86,15 @@ def _result(whole: Ranking, graph: Graph, request: str) -> None:
         )
         hide_known = kept(st.toggle, "rank-hide", True)("Hide the known positives")
     ranking = whole.within(budget)
+    if check := ranking.check:
+        notice("success" if check.passed else "warning", str(check))
     for warning in ranking.warnings:
         notice("warning", warning)
     if ranking.prior.source == UNKNOWN and budget is None:
         notice("info", "So no new node is predicted. Fill in “How many can you check?” instead.")
-    if check := ranking.check:
-        notice("success" if check.passed else "warning", str(check))
     node = _rows(ranking, hide_known, request)
-    _downloads(ranking)
     data_reasons.draw(ranking, graph, node)
+    _downloads(ranking)
     data_evidence.draw(ranking)
 
 
@@ -104,20 +104,21 @@ def _rows(ranking: Ranking, hide_known: bool, request: str) -> int:
     table = table[table["known_positive"] == 0] if hide_known else table
     shown = table.head(ROWS_EXPLAINED)
     first = ["rank", "id", "score", "reason", "predicted"]
+    all_zero = ["known_positive"] * hide_known
     chosen = st.dataframe(
         defused(shown),  # Streamlit's tables have a download button of their own
         hide_index=True,
         height=min(318, 35 * len(shown) + 38),
-        column_order=[*first, *(name for name in shown if name not in first)],
-        column_config={
-            "score": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f")
-        },
+        column_order=[*first, *(name for name in shown if name not in (*first, *all_zero))],
+        column_config={"score": st.column_config.NumberColumn(format="%.3f", width=60)},
         alt="Nodes, most likely positive first",
         key=f"rank-rows-{hide_known}-{zlib.crc32(request.encode())}",
         on_select="rerun",
         selection_mode="single-cell",
     ).selection.cells
-    lines = ["Click a row to see why it is there."]
+    lines = ["Click a row to see below why it is there. Those predicted to be positive have a 1."]
+    if hide_known:
+        lines.append("The missing ranks are the known positives'.")
     if len(table) > len(shown):
         lines.append(f"These are the first {len(shown):,} of {len(table):,}. A download has all.")
     if odd := first_defused(ranking.table["id"]):
@@ -151,7 +152,8 @@ def _to_other_pages(graph: Graph, settings: Settings) -> None:
         return
     complete = kept(st.toggle, "rank-complete", False)(
         "My labels are complete: every other node is negative",
-        help="Then it is a dataset like Cora: labels can be hidden, and F1 measured.",
+        help="Compare then hides most of your positives from the models, and counts how many "
+        "they find again.",
     )
     if st.button("Open in Compare"):
         current().use_own_graph(replace(graph, complete=complete))

@@ -18,7 +18,7 @@ from pumgnn.ui.widgets.display import notice, paragraph
 from pumgnn.ui.widgets.figures import show
 
 _NAMED = 6
-_UNIT = "Added to its logit"
+_UNIT = "How much it raised the score (logits)"
 
 
 def draw(ranking: Ranking, graph: Graph, node: int) -> None:

@@ -26,6 +26,10 @@ def bound(widget: Widget, key: str, value: Any, on_change: Callable[[Any], objec
         shown = controls.get(key)
         is_kept = shown and shown.name in state and _is_same(state[shown.name], value)
         name = shown.name if shown and is_kept else f"{key}-{next(_numbers)}"
+        if widget.__name__ == "number_input" and "placeholder" in arguments:
+            # Streamlit lets it be emptied only if its default is None.
+            state.setdefault(name, value)
+            arguments["value"] = None
         arguments = _as_default(widget, value, arguments.get("options", ())) | arguments
         controls[key] = Control(name, widget(label, key=name, **arguments), on_change)
         return controls[key].value
