@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -16,7 +16,7 @@ from pumgnn.methods.panel.scorers import Scorer
 from pumgnn.methods.panel.table import Table
 from pumgnn.methods.prior import estimate_prior
 from pumgnn.methods.probe import Folds, Probe, probe_graph
-from pumgnn.results.records import Prior, Status
+from pumgnn.results.records import UNKNOWN, Prior, Status
 
 Preparing: TypeAlias = Generator[Status | Prior, None, Learner]
 
@@ -51,7 +51,16 @@ class Brief:
         """By the panel, but for the methods whose stored results rest on the network's estimate."""
         by_panel = self.method.estimates_by == PANEL
         if by_panel or (self.method.estimates_by is None and self.true_prior is None):
-            return from_panel.estimate((yield from self.panel()), self.settings.seed)
+            prior = from_panel.estimate((yield from self.panel()), self.settings.seed)
+            if prior.source != UNKNOWN or self.true_prior is None:
+                return prior
+            # A dataset's nodes must be called all the same, and most of them may be positive.
+            guess = (yield from self._by_the_network()).value
+            said = f"{prior.warning} Training goes by a rough guess of {guess:.0%}."
+            return replace(prior, value=guess, high=max(prior.high or 0, guess), warning=said)
+        return (yield from self._by_the_network())
+
+    def _by_the_network(self) -> Generator[Status, None, Prior]:
         yield Status("Estimating the prior")
         return estimate_prior(self.probe, self.settings.seed)
 

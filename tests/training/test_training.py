@@ -171,3 +171,9 @@ def test_the_prior_used_and_the_true_one_are_both_reported():
 def test_what_an_import_does_not_load(code, absent):
     check = f"{code}; import sys; print([m for m in {absent.split()} if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+
+
+def test_an_unknown_prior_does_not_make_a_majority_of_positives_a_minority():
+    result = figures(method="recommended", reversed=True, prior="estimate", seed=11, epochs=1)
+    assert result["prior_source"] == "unknown"
+    assert result["prior"] == pytest.approx(result["true_prior"], abs=0.15)
