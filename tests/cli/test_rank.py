@@ -83,7 +83,7 @@ def test_an_input_is_never_overwritten_and_a_failure_keeps_the_old_output(
 def test_a_budget_is_how_many_new_nodes_are_predicted(rank, samples):
     table, said = rank(samples / "nodes.csv", samples / "edges.csv", "--budget", 4)
     new = table[table["known_positive"] == 0]
-    assert list(new["predicted"]) == [1] * 4 + [0] * 49 and "the top 4 should" in said
+    assert list(new["predicted"]) == [1] * 4 + [0] * 49 and "the top 4 of the unl" in said
 
 
 @pytest.mark.slow

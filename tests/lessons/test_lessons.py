@@ -101,9 +101,11 @@ def test_an_explanation_is_true_over_the_whole_range_of_its_controls(slug, requi
         values = {c.name: value for c, value in zip(staging.controls, chosen, strict=True)}
         _, words, figures = told(slug, Viewpoint(epoch, step=step), **values)
         assert not re.search(
-            r"\bnan\b|−0\.00|[{}]|\d of 0\b|\b1 (label|mistake|false alarm)s", words
+            r"\bnan\b|−0\.00|[{}]|\b\d+ of 0\b|\b1 (label|mistake|false alarm)s", words
         )
-        assert all(int(part) <= int(whole) for part, whole in re.findall(r"(\d+) of (\d+)", words))
+        assert all(
+            int(part) <= int(whole) for part, whole in re.findall(r"\b(\d+) of (\d+)", words)
+        )
         assert all(holds(**figures) for phrase, holds in PHRASES.items() if phrase in words), words
 
 
