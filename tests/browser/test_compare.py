@@ -157,6 +157,7 @@ def test_a_bad_link_is_named_as_text_and_trains_nothing(visit):
     expect(impossible.get_by_role("alert")).to_contain_text("impossible")
 
 
+@pytest.mark.slow
 def test_no_click_undoes_a_choice_of_model_on_a_slow_machine(visit):
     page = visit("?dataset=digits&epochs=5&method=pu-gcn,grab,pn-gin&prior=estimate")
     press(page, "Browse all models")
@@ -218,6 +219,7 @@ def test_a_crashed_worker_gives_a_message_and_a_retry(visit, server):
     expect(sentence(page)).to_contain_text("Press Train")
 
 
+@pytest.mark.slow
 def test_a_fresh_machine_with_a_plugin_and_no_network(visit, tmp_path):
     # The proxy is a closed port on localhost, so the download fails without leaving the machine.
     environment = {

@@ -26,6 +26,7 @@ def test_a_link_that_asks_for_much_waits_for_a_click(visit):
     expect(button(page, "Train")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_page_left_open_recovers_from_a_restart(visit):
     with harness.serve(APP, FEW) as first:
         page = visit("?dataset=karate&epochs=7&ratio=0.3", at=first)

@@ -68,7 +68,8 @@ def test_recipe_and_method_choose_the_cells(tmp_path, command):
     assert status == 2 and "Check --recipe" in err
 
 
-@pytest.mark.parametrize("how", ["SIGKILL", pytest.param("SIGINT", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_stopped_sweep_leaves_no_process_and_resumes(whole, tmp_path, command, how):
     if sys.platform == "win32":
         pytest.skip("needs POSIX signals")

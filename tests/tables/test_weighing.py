@@ -258,7 +258,7 @@ def test_is_refused_with_its_cause_and_the_page_names_no_flag(message):
     ids=["tables", "list", "matrix", "GML"],
 )
 def test_swapped_files(nodes, edges):
-    with pytest.raises(Swapped, match=r"nodes.csv holds the edges"):
+    with pytest.raises(Swapped, match=r"nodes.csv was given as the nodes, but holds edges"):
         read_files(edges, nodes)
 
 

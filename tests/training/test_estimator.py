@@ -64,6 +64,7 @@ def test_unfitted():
         clone(MODEL).predict()
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_docs_run_and_learn(request):
     request.addfinalizer(lambda: plugins.adopt((), []))  # they register names
     text = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
